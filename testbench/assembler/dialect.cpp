@@ -91,7 +91,7 @@ void Dialects::observe(std::string_view line) {
         possible_ &= bit_of(Dialect::gnu);
         return;
     }
-    line = line.substr(0, std::min(line.find_first_of(";\"'"), line.find(" | ")));
+    line = line.substr(0, std::min({line.find(';'), line.find('"'), line.find('\''), line.find(" | ")}));
     const bool labelled = line.substr(leading_word(line, ".@?").size()).starts_with(':');
     const std::string code = lower_case(labelled ? trim(line.substr(line.find(':') + 1)) : line);
     const std::string_view word = leading_word(code, ".");

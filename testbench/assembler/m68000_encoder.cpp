@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <unordered_map>
+
 namespace cyclescope::assembler {
 namespace m68k {
 
@@ -19,29 +21,53 @@ struct Mnemonic {
     bool is_relaxed = false; ///< GNU's `jra` or `jeq`, which asks for the shortest branch
 };
 
-std::optional<unsigned> condition_named(std::string_view name) {
-    name = name == "hs" ? "cc" : name == "lo" ? "cs" : name;
-    const auto* found = std::ranges::find(table::conditions, name);
-    return found == table::conditions.end() ? std::nullopt
-                                            : std::optional<unsigned>(found - table::conditions.begin());
+/// Motorola lets `add` stand for ADDA and ADDI, and so on, where the operands leave no choice.
+bool stands_for(std::string_view written, std::string_view name) {
+    return name.size() == written.size() + 1 && name.starts_with(written) &&
+           (name.ends_with('a') || name.ends_with('i') || name == "cmpm");
+}
+
+/// Every mnemonic as Motorola spells it, and the forms that each name of the table may stand for.
+struct Vocabulary {
+    std::unordered_map<std::string, Mnemonic> mnemonics{{"dbra", {"db", 1}}};
+    std::unordered_map<std::string_view, std::vector<const Form*>> forms;
+
+    Vocabulary() {
+        for (const Form& form : table::forms()) {
+            add_mnemonics(form);
+            const auto [entry, is_new] = forms.try_emplace(form.name);
+            for (const Form& other : is_new ? table::forms() : std::span<const Form>()) {
+                if (other.name == form.name || stands_for(form.name, other.name)) {
+                    entry->second.push_back(&other);
+                }
+            }
+        }
+    }
+
+    void add_mnemonics(const Form& form) {
+        const std::string stem(form.name);
+        if (!form.conditional) {
+            mnemonics.try_emplace(stem, Mnemonic{form.name});
+            return;
+        }
+        // BRA and BSR have the codes of `bt` and `bf`.
+        for (unsigned code = stem == "b" ? 2 : 0; code < table::conditions.size(); ++code) {
+            const std::string condition(table::conditions[code]);
+            const std::string synonym = condition == "cc" ? "hs" : condition == "cs" ? "lo" : condition;
+            mnemonics.try_emplace(stem + condition, Mnemonic{form.name, code});
+            mnemonics.try_emplace(stem + synonym, Mnemonic{form.name, code});
+        }
+    }
+};
+
+const Vocabulary& vocabulary() {
+    static const Vocabulary words;
+    return words;
 }
 
 std::optional<Mnemonic> unsized_mnemonic(std::string_view name) {
-    if (name == "dbra") {
-        return Mnemonic{"db", 1};
-    }
-    for (const Form& form : table::forms()) {
-        if (!form.conditional && form.name == name) {
-            return Mnemonic{form.name};
-        }
-        const auto condition = form.conditional && name.starts_with(form.name)
-                                   ? condition_named(name.substr(form.name.size()))
-                                   : std::nullopt;
-        if (condition && (form.name != "b" || *condition >= 2)) {
-            return Mnemonic{form.name, *condition};
-        }
-    }
-    return std::nullopt;
+    const auto found = vocabulary().mnemonics.find(std::string(name));
+    return found == vocabulary().mnemonics.end() ? std::nullopt : std::optional(found->second);
 }
 
 /// GNU as also writes the size with no dot, as in `movew`.
@@ -62,12 +88,6 @@ std::optional<Mnemonic> mnemonic_named(std::string_view name, bool allows_gnu) {
         return std::nullopt;
     }
     return Mnemonic{mnemonic->name, mnemonic->condition, name.back()};
-}
-
-/// Motorola lets `add` stand for ADDA and ADDI, and so on, where the operands leave no choice.
-bool stands_for(std::string_view written, std::string_view name) {
-    return name.size() == written.size() + 1 && name.starts_with(written) &&
-           (name.ends_with('a') || name.ends_with('i') || name == "cmpm");
 }
 
 class M68000Encoder : public Encoder {
@@ -195,9 +215,11 @@ private:
         const bool prefers_immediate = pass_.dialects().is(Dialect::gnu) && !operands_.empty() &&
                                        operands_[0].operand.kind == Kind::immediate;
         bool size_is_wrong = false;
+        const std::vector<const Form*>& candidates = vocabulary().forms.at(mnemonic_.name);
         for (const bool exact : {!prefers_immediate, prefers_immediate}) {
-            for (const Form& form : table::forms()) {
-                if (exact ? form.name != mnemonic_.name : !stands_for(mnemonic_.name, form.name)) {
+            for (const Form* candidate : candidates) {
+                const Form& form = *candidate;
+                if (exact != (form.name.size() == mnemonic_.name.size())) {
                     continue;
                 }
                 Size size = size_for(form);

@@ -26,4 +26,18 @@ std::int64_t branch_offset(Pass& pass, std::string_view text, std::int64_t next,
 /// Objects unless the value fits in `width` bytes, and gives it.
 std::int64_t require_fit(Pass& pass, std::string_view text, const Value& value, unsigned width);
 
+/// The codes in a table of 256 opcodes that have this mnemonic.
+template <const auto& opcodes>
+std::span<const int> opcodes_named(std::string_view mnemonic) {
+    static const auto index = [] {
+        std::unordered_map<std::string_view, std::vector<int>> codes;
+        for (int code = 0; code < 256; ++code) {
+            codes[opcodes[code].mnemonic()].push_back(code);
+        }
+        return codes;
+    }();
+    const auto found = index.find(mnemonic);
+    return found == index.end() ? std::span<const int>() : found->second;
+}
+
 } // namespace cyclescope::assembler

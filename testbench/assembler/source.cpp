@@ -43,7 +43,7 @@ std::string with_plain_characters(std::string_view text) {
 /// A line number at the start of a row, with its full stop.
 std::string_view line_number(std::string_view row) {
     row = trim(row);
-    const std::size_t digits = std::min(row.find_first_not_of("0123456789"), row.size());
+    const auto digits = static_cast<std::size_t>(std::ranges::find_if_not(row, is_digit) - row.begin());
     if (digits == 0 || digits == row.size() || is_blank(row[digits])) {
         return row.substr(0, digits);
     }
@@ -96,6 +96,7 @@ SourceFile::SourceFile(std::string name, std::string_view text, int first_line, 
         dialects.observe(row(index));
     }
     erase_comments(dialects);
+    lines_.reserve(margins.size());
 
     for (std::size_t index = 0; index < margins.size(); ++index) {
         const std::size_t first = index;

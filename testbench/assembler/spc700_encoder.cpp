@@ -116,9 +116,9 @@ public:
     void encode(const Statement& statement) override {
         read_operands(statement);
         std::vector<int> matches;
-        for (int code = 0; code < 256; ++code) {
+        for (const int code : opcodes_named<table::opcodes>(name_)) {
             const table::Opcode& opcode = table::opcodes[code];
-            if (opcode.mnemonic() == name_ && fits(opcode, 0) && fits(opcode, 1)) {
+            if (fits(opcode, 0) && fits(opcode, 1)) {
                 matches.push_back(code);
             }
         }
@@ -137,9 +137,7 @@ public:
     }
 
 private:
-    static bool is_mnemonic(std::string_view name) {
-        return std::ranges::find(table::opcodes, name, &table::Opcode::mnemonic) != table::opcodes.end();
-    }
+    static bool is_mnemonic(std::string_view name) { return !opcodes_named<table::opcodes>(name).empty(); }
 
     /// asar puts a bit's number in the mnemonic: `set3`, `bbs0`, `mov5`. Gives Sony's name for one of those.
     static std::string bit_family(std::string_view name) {

@@ -17,7 +17,7 @@ bool is_local(std::string_view name) {
 }
 
 bool is_all_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
+    return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
 void require_short_name(const std::string& name) {

@@ -28,29 +28,8 @@ bool is_among(std::string_view word, std::string_view list) {
     return false;
 }
 
-std::string_view trim(std::string_view text) {
-    while (!text.empty() && is_blank(text.front())) {
-        text.remove_prefix(1);
-    }
-    while (!text.empty() && is_blank(text.back())) {
-        text.remove_suffix(1);
-    }
-    return text;
-}
-
-std::string_view leading_word(std::string_view text, std::string_view others) {
-    std::size_t end = 0;
-    while (end < text.size() && (is_word_character(text[end]) || others.find(text[end]) != others.npos)) {
-        ++end;
-    }
-    return text.substr(0, end);
-}
-
-std::size_t quote_end(std::string_view text, std::size_t start) {
+std::size_t closing_quote(std::string_view text, std::size_t start) {
     const char mark = text[start];
-    if (mark != '"' && mark != '\'') {
-        return start;
-    }
     if (text.substr(start, 3) == "'''") {
         return start + 2;
     }

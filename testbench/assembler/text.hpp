@@ -2,6 +2,7 @@
 
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,13 +42,31 @@ bool same_word(std::string_view text, std::string_view known);
 /// Whether `word` is in a list of words that are separated by single spaces.
 bool is_among(std::string_view word, std::string_view list);
 
-std::string_view trim(std::string_view text);
+constexpr std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_blank(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_blank(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
 
 /// The letters, digits and underscores at the start of `text`, and any of `others` among them.
-std::string_view leading_word(std::string_view text, std::string_view others = "");
+constexpr std::string_view leading_word(std::string_view text, std::string_view others = "") {
+    const auto belongs = [others](char c) {
+        return is_word_character(c) || std::ranges::count(others, c) != 0;
+    };
+    return {text.begin(), std::ranges::find_if_not(text, belongs)};
+}
+
+/// The position of the mark that closes the one at `start`, or else `start`.
+std::size_t closing_quote(std::string_view text, std::size_t start);
 
 /// If a closed quotation starts at `start`, the position of its closing mark; otherwise `start`.
-std::size_t quote_end(std::string_view text, std::size_t start);
+[[gnu::always_inline]] inline std::size_t quote_end(std::string_view text, std::size_t start) {
+    return text[start] == '"' || text[start] == '\'' ? closing_quote(text, start) : start;
+}
 
 bool is_quoted(std::string_view text);
 

@@ -63,8 +63,7 @@ public:
     explicit W65c816Encoder(Pass& pass) : pass_(pass) {}
 
     bool knows(std::string_view name) const override {
-        return name.size() == 3 && std::ranges::find(table::opcodes, canonical(name),
-                                                     &table::Opcode::mnemonic) != table::opcodes.end();
+        return name.size() == 3 && !opcodes_named<table::opcodes>(canonical(name)).empty();
     }
 
     std::vector<std::string> mnemonics() const override {
@@ -80,10 +79,8 @@ public:
         statement_ = &statement;
         name_ = canonical(statement.name);
         opcodes_.fill(-1);
-        for (int code = 0; code < 256; ++code) {
-            if (table::opcodes[code].mnemonic() == name_) {
-                opcodes_[static_cast<std::size_t>(table::opcodes[code].addressing)] = code;
-            }
+        for (const int code : opcodes_named<table::opcodes>(name_)) {
+            opcodes_[static_cast<std::size_t>(table::opcodes[code].addressing)] = code;
         }
         pass_.widths.pass_instruction();
         const std::string_view text = statement.operands;
