@@ -85,7 +85,8 @@ Tracer::~Tracer() {
     port_.detach(*this);
 }
 
-void Tracer::on_instruction(Tick now) {
+// Flattened, here and below, since GCC stops inlining in a unit as large as the core's.
+[[gnu::flatten]] void Tracer::on_instruction(Tick now) {
     const Event next = state_.next_event();
     if (next == Event::none) {
         lanes_->on_instruction(now);
@@ -123,7 +124,8 @@ void Tracer::on_stall(bus::Stall cause, Tick start, Tick length) {
     }
 }
 
-void Tracer::show_transfer(const bus::BusCycle& cycle, bus::Response response, Tick start, Tick end) {
+[[gnu::flatten]] void Tracer::show_transfer(const bus::BusCycle& cycle, bus::Response response, Tick start,
+                                            Tick end) {
     const auto show = [&]<BusState state>(Tick when) {
         Edge edge(*this, when);
         enter(state, cycle, edge);
