@@ -49,17 +49,24 @@ std::vector<Example> examples_in(const fs::path& page) {
     return examples;
 }
 
-/// Makes the scratch folder look like the repository's root, with a `./dev` that has nothing left to build.
+void stand_in(const std::string& name, const std::string& script) {
+    fs::permissions(scratch_file(name, "#!/bin/sh\n" + script + "\n"), fs::perms::owner_all);
+}
+
+/// Makes the scratch folder look like a home folder and the repository's root, with a `./dev` that has
+/// nothing left to build.
 void set_the_stage() {
     for (const char* folder : {"docs", "platforms", "testbench"}) {
         fs::create_directory_symlink(source_path(folder), scratch_path(folder));
     }
-    fs::create_directory(scratch_path("build"));
-    fs::permissions(scratch_file("dev", "#!/bin/sh\nshift\nexec cyclescope \"$@\"\n"), fs::perms::owner_all);
+    fs::create_directories(scratch_path("build/release"));
+    stand_in("dev", R"(shift; exec cyclescope "$@")");
     const char* const path = std::getenv("PATH");
-    setenv("PATH",
-           fmt::format("{}:{}", program_path().parent_path().string(), path != nullptr ? path : "").c_str(),
-           1);
+    const std::string programs =
+        fmt::format("{}:{}", program_path().parent_path().string(), path != nullptr ? path : "");
+    setenv("REAL_PATH", programs.c_str(), 1);
+    setenv("PATH", fmt::format("{}:{}", scratch_path("bin").string(), programs).c_str(), 1);
+    setenv("HOME", scratch_path("").c_str(), 1);
 }
 
 /// "..." stands for the rest of a line, or for whole lines.
@@ -74,23 +81,60 @@ void check(const Example& example) {
     }
 }
 
+/// Gives the number of commands.
+int follow(const fs::path& page) {
+    int count = 0;
+    for (const Example& example : examples_in(page)) {
+        // CI runs the other uses of ./dev, this test among them.
+        if (!example.command.starts_with("./dev") || example.command.starts_with("./dev run")) {
+            BOOST_TEST_CONTEXT(page << ": " << example.command) {
+                check(example);
+            }
+            ++count;
+        }
+    }
+    return count;
+}
+
+/// In the order that a reader follows them.
+std::vector<fs::path> pages_that_install() {
+    return {source_path("docs/install.md"), source_path("docs/tutorials/library.md")};
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_CASE(every_command_shown_works) {
+    run_tool({"xvfb-run", "-a", "gtkwave", "--version"});
     set_the_stage();
+    stand_in("bin/gtkwave", R"(test -f "$1" && PATH=$REAL_PATH exec xvfb-run -a gtkwave --exit "$@")");
     int count = 0;
     for (const fs::path& page : pages()) {
-        for (const Example& example : examples_in(page)) {
-            // The other uses of ./dev are this test, the build before it, and the benchmark.
-            if (!example.command.starts_with("./dev") || example.command.starts_with("./dev run")) {
-                BOOST_TEST_CONTEXT(page << ": " << example.command) {
-                    check(example);
-                }
-                ++count;
-            }
-        }
+        count += std::ranges::count(pages_that_install(), page) == 0 ? follow(page) : 0;
     }
     BOOST_TEST(count > 10);
+}
+
+BOOST_AUTO_TEST_CASE(installing_and_building_on_the_library_work_as_shown) {
+    const fs::path build = CYCLESCOPE_BUILD_DIR;
+    if (!fs::exists(build / "CPackConfig.cmake")) {
+        skip("this build has no rules for installing");
+    }
+    for (const char* tool : {"apt", "dpkg-shlibdeps", "file", "man", "verilator"}) {
+        run_tool({tool, "--version"});
+    }
+    set_the_stage();
+    for (const char* script : {"cmake_install.cmake", "CPackConfig.cmake"}) {
+        fs::copy_file(build / script, scratch_path("build/release") / script);
+    }
+    // apt works out the whole installation, and leaves the system as it is.
+    stand_in("bin/sudo", R"(test "$1" = apt && exec "$@" --simulate)");
+    setenv("CXX", CYCLESCOPE_COMPILER, 1);
+    for (const fs::path& page : pages_that_install()) {
+        BOOST_TEST(follow(page) > 5);
+    }
+    BOOST_TEST(contains(read_text(scratch_path("peripheral.vcd")), "tst.b"));
+    BOOST_TEST(contains(read_text(scratch_path("peripheral.svg")), "slow_region"));
+    BOOST_TEST(contains(read_text(scratch_path("verilog_memory.svg")), "3535"));
 }
 
 BOOST_AUTO_TEST_CASE(every_link_leads_somewhere) {

@@ -33,27 +33,6 @@ void build_project(const fs::path& source, const fs::path& prefix) {
     output_of({CYCLESCOPE_CMAKE, "--build", "build"});
 }
 
-/// Builds and runs a copy of an installed example, checks that the tutorial shows its output, and draws the
-/// tutorial's picture.
-std::string run_example(const std::string& name, std::vector<std::string> arguments = {}) {
-    const fs::path prefix = install();
-    fs::copy(prefix / "share/doc/cyclescope/docs/examples" / name, test::scratch_path(name));
-    build_project(name, prefix);
-    arguments.insert(arguments.begin(), test::scratch_path("build/" + name));
-    std::string output = output_of(arguments);
-    const std::string tutorial = read_text(test::source_path("docs/tutorials/library.md"));
-    std::istringstream lines(output);
-    for (std::string line; std::getline(lines, line);) {
-        BOOST_TEST((line.starts_with("Info:") || test::contains(tutorial, line)),
-                   "not in the tutorial: " << line);
-    }
-    if (const std::size_t draw = tutorial.find("cyclescope wave draw " + name); draw != std::string::npos) {
-        const std::string command = tutorial.substr(draw, tutorial.find('\n', draw) - draw);
-        output_of({"sh", "-c", "\"$0\"/" + command, prefix / "bin"});
-    }
-    return output;
-}
-
 std::string program_output(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), test::program_path());
     return output_of(arguments);
@@ -98,6 +77,7 @@ BOOST_AUTO_TEST_CASE(the_installed_program_has_its_whole_catalogue) {
     BOOST_TEST(without.status == 2);
     BOOST_TEST(test::contains(without.err, "catalogue"));
 
+    BOOST_TEST(fs::exists(prefix / "share/doc/cyclescope/docs/examples/peripheral/CMakeLists.txt"));
     BOOST_TEST(fs::file_size(prefix / "share/man/man1/cyclescope.1") > 0U);
     BOOST_TEST(fs::file_size(prefix / "share/bash-completion/completions/cyclescope") > 0U);
 }
@@ -131,32 +111,4 @@ BOOST_AUTO_TEST_CASE(every_header_compiles_and_every_library_links_outside) {
         target_link_libraries(outside PRIVATE ${libraries}))");
     build_project("outside", prefix);
     output_of({test::scratch_path("build/outside")});
-}
-
-// The second write starts 12 clocks after the first, and the port is busy for 24.
-BOOST_AUTO_TEST_CASE(the_peripheral_example_waits_and_is_interrupted) {
-    const std::string output = run_example("peripheral");
-    BOOST_TEST(test::contains(output, "7 us: H\n10 us: i\n12 clocks lost to the port"));
-    BOOST_TEST(test::contains(read_text(test::scratch_path("peripheral.vcd")), "tst.b"));
-    BOOST_TEST(test::contains(read_text(test::scratch_path("peripheral.svg")), "slow_region"));
-}
-
-// Each time is the manual's, and two clocks for each word of the instruction, which is in ROM.
-BOOST_AUTO_TEST_CASE(the_verilog_example_has_wait_states_in_rom_only) {
-    output_of({"verilator", "--version"});
-    const std::string output = run_example("verilog_memory");
-    for (const char* line :
-         {"12 clocks: lea", "16 clocks: move.w", "20 clocks: addq.b", "10 clocks: move.w"}) {
-        BOOST_TEST(test::contains(output, line), line);
-    }
-    BOOST_TEST(test::contains(output, "d0 = $1235"));
-    BOOST_TEST(test::contains(read_text(test::scratch_path("verilog_memory.svg")), "3535"));
-}
-
-BOOST_AUTO_TEST_CASE(two_consoles_in_one_trace_run_as_each_does_alone) {
-    run_example("two_consoles", {"build/count.sfc", "build/count.gen"});
-    for (const std::string image : {"build/count.sfc", "build/count.gen"}) {
-        program_output({"run", image, "--seconds", "0.0011", "--wave", "alone.vcd"});
-        program_output({"wave", "diff", "alone.vcd", "two_consoles.vcd", "--overlap"});
-    }
 }
