@@ -89,9 +89,11 @@ public:
                 compare(now, changed);
             }
         }
-        if (!faults_.empty() && (tolerance_ == 0 || lasts_too_long())) {
+        const std::optional<std::size_t> cut_off = side_cut_off(now);
+        if (!cut_off && !faults_.empty() && (tolerance_ == 0 || lasts_too_long())) {
             report();
         } else if (!options_.overlap && !options_.align && options_.offset == 0) {
+            result_.ends_early = cut_off;
             check_extents(starts, now);
         }
     }
@@ -106,6 +108,20 @@ private:
     };
 
     static bool has_ended(const Follower& side) { return side.next == past_the_end; }
+
+    /// A trace may stop partway through an instant: after one instruction's last edge, and before the next
+    /// one's first. Gives the side that did, if only that instant differs and the other side goes on.
+    std::optional<std::size_t> side_cut_off(Position now) {
+        if (faults_.empty() || faults_[0].since != now || result_.sampled || result_.steps == 1) {
+            return std::nullopt;
+        }
+        for (const std::size_t side : {0, 1}) {
+            if (has_ended(sides_[side]) && sides_[1 - side].moves_after(now)) {
+                return side;
+            }
+        }
+        return std::nullopt;
+    }
 
     bool lasts_too_long() const {
         const Position known = has_ended(sides_[0])   ? sides_[0].position

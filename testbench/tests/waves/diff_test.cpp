@@ -57,6 +57,19 @@ BOOST_AUTO_TEST_CASE(the_first_divergence_comes_with_its_instruction_and_cycle) 
     BOOST_TEST(compare(ToyCpu{}.vcd(), ToyCpu{.wrong_cycle = 42}.vcd(), {.from = 4'300'000}).same());
 }
 
+BOOST_AUTO_TEST_CASE(a_trace_that_stops_within_an_instant_ends_early_and_does_not_diverge) {
+    const std::string stopped = wire_trace("#0 0! #5 1! #10");
+    const std::string longer = wire_trace("#0 0! #5 1! #10 0! #15 1!");
+    BOOST_TEST(compare(stopped, longer, {.overlap = true}).same());
+    BOOST_TEST(!compare(stopped, longer).divergence);
+    BOOST_TEST((compare(stopped, longer).ends_early == 0U));
+    BOOST_TEST((compare(longer, stopped).ends_early == 1U));
+    // Any earlier instant counts, and so does the last if nothing follows it.
+    for (const char* other : {"#0 0! #5 1! #9 0! #15 1!", "#0 0! #5 1! #10 0!", "#0 0! #5 1! #10 0! #15"}) {
+        BOOST_TEST(compare(stopped, wire_trace(other), {.overlap = true}).divergence.has_value(), other);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_wrong_bit_is_found_in_any_cycle) {
     const std::string right = ToyCpu{.cycles = 40}.vcd();
     for (int cycle = 0; cycle < 40; ++cycle) {
