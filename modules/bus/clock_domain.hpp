@@ -4,35 +4,56 @@
 
 #include <systemc>
 
+#include <numeric>
+
 namespace cyclescope::bus {
 
 /// Converts between one clock's ticks and kernel time, without drift. Tick 0 is time 0.
 class ClockDomain {
 public:
     explicit ClockDomain(Frequency frequency)
-        : frequency_(frequency), units_per_second_(sc_core::sc_time(1, sc_core::SC_SEC).value()) {}
+        : frequency_(frequency), units_per_second_(sc_core::sc_time(1, sc_core::SC_SEC).value()) {
+        std::uint64_t units = 0;
+        if (!__builtin_mul_overflow(frequency.seconds, units_per_second_, &units)) {
+            const std::uint64_t common = std::gcd(units, frequency.ticks);
+            units_ = units / common;
+            ticks_ = frequency.ticks / common;
+            quick_ticks_ = ~std::uint64_t{0} / units_;
+            quick_units_ = (~std::uint64_t{0} - units_) / ticks_;
+        }
+    }
 
     Frequency frequency() const { return frequency_; }
 
-    sc_core::sc_time time_of(Tick tick) const {
-        return sc_core::sc_time::from_value(frequency_.time_of(tick, units_per_second_));
-    }
-
+    sc_core::sc_time time_of(Tick tick) const { return sc_core::sc_time::from_value(value_of(tick)); }
     /// The first tick that begins at or after `time`.
-    Tick tick_at(const sc_core::sc_time& time) const {
-        return frequency_.tick_at(time.value(), units_per_second_);
+    Tick tick_at(const sc_core::sc_time& time) const { return tick_at_value(time.value()); }
+
+    // The same two, on an sc_time's value().
+    std::uint64_t value_of(Tick tick) const {
+        return tick < quick_ticks_ ? tick * units_ / ticks_ : frequency_.time_of(tick, units_per_second_);
+    }
+    Tick tick_at_value(std::uint64_t value) const {
+        return value < quick_units_ ? (value * ticks_ + units_ - 1) / units_
+                                    : frequency_.tick_at(value, units_per_second_);
     }
 
     /// The ticks needed to cover `span`. A thousandth of a tick is forgiven, because a delay given as
     /// n rounded periods is meant as n ticks.
     Tick ticks_in(const sc_core::sc_time& span) const {
-        const std::uint64_t slack = frequency_.time_of(1, units_per_second_) / 1000;
-        return span.value() <= slack ? 0 : frequency_.tick_at(span.value() - slack, units_per_second_);
+        const std::uint64_t slack = value_of(1) / 1000;
+        return span.value() <= slack ? 0 : tick_at_value(span.value() - slack);
     }
 
 private:
     Frequency frequency_;
     std::uint64_t units_per_second_;
+    // In lowest terms, `ticks_` ticks last `units_`. Below the quick limits, which for the consoles are hours
+    // away, 64 bits are enough.
+    std::uint64_t ticks_ = 1;
+    std::uint64_t units_ = 1;
+    Tick quick_ticks_ = 0;
+    std::uint64_t quick_units_ = 0;
 };
 
 } // namespace cyclescope::bus

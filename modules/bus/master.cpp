@@ -40,7 +40,8 @@ void Master::pause() {
     }
     stop_requested_ = false;
     stop_at({});
-    scheduler_.pause(member_, clock_.time_of(port_.now()));
+    scheduler_.pause(member_, clock_.value_of(port_.now()));
+    turn_due_ = 0;
 }
 
 Response Master::serve(BusCycle& cycle) {
@@ -59,14 +60,24 @@ Response Master::serve(BusCycle& cycle) {
 }
 
 void Master::synchronise(Tick tick) {
-    scheduler_.take_turn(member_, clock_.time_of(tick));
+    scheduler_.look_at_kernel();
+    take_turn(tick);
+}
+
+void Master::take_turn(Tick tick) {
+    scheduler_.take_turn(member_, clock_.value_of(tick));
     update_horizon();
 }
 
 void Master::update_horizon() {
-    const sc_core::sc_time limit = scheduler_.limit();
-    horizon_ = clock_.tick_at(leads ? limit : std::min(limit, scheduler_.next_turn_after(member_)));
-    horizon_ = std::min(horizon_, stop_requested_ ? 0 : stop_.tick);
+    if (limit_time_ != scheduler_.limit()) {
+        limit_time_ = scheduler_.limit();
+        limit_ = clock_.tick_at_value(limit_time_);
+    }
+    const Scheduler::Time next_turn = scheduler_.next_turn_after(member_);
+    next_turn_ = next_turn == Scheduler::never ? Port::never : clock_.tick_at_value(next_turn);
+    turn_due_ = std::min(limit_, next_turn_);
+    horizon_ = std::min(free_until(), stop_requested_ ? 0 : stop_.tick);
     // No cycle is quicker than ticks_per_cycle(), so the cycle to stop at cannot come sooner than this.
     const std::uint64_t cycles_left = stop_.cycle - std::min(stop_.cycle, port_.cycles());
     if (cycles_left < horizon_) {
@@ -76,7 +87,8 @@ void Master::update_horizon() {
 
 Master::Reply Master::transport(BusCycle& cycle, Tick tick) {
     const sc_core::sc_time start = clock_.time_of(tick);
-    scheduler_.take_turn(member_, start);
+    scheduler_.look_at_kernel();
+    scheduler_.take_turn(member_, start.value());
 
     const bool writes = is_write(cycle.kind);
     if (!writes) {
@@ -109,7 +121,8 @@ Master::Reply Master::transport(BusCycle& cycle, Tick tick) {
     } else if (cycle.kind == Access::acknowledge) {
         reply.response = Response::autovector;
     }
-    update_horizon(); // the target may have set an event
+    scheduler_.look_at_kernel(); // the target may have set an event
+    update_horizon();
     return reply;
 }
 

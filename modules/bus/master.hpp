@@ -81,12 +81,23 @@ public:
     /// The tick at which the next turn is due. Keep the Port's horizon at or before it.
     Tick horizon() const { return horizon_; }
     /// The first tick that does not come before another master's turn.
-    Tick next_turn() const { return clock_.tick_at(scheduler_.next_turn_after(member_)); }
+    Tick next_turn() const { return next_turn_; }
+    /// As horizon(), but with no regard to stops: for time in which no instruction can end.
+    Tick free_until() const { return leads ? limit_ : turn_due_; }
     /// No stop comes before this tick, unless a target or the module itself calls request_stop().
     Tick earliest_stop() const { return stop_.condition || port_.credit < 0 ? 0 : horizon_; }
     /// Takes a turn at `tick`, and so moves horizon().
     void synchronise(Tick tick);
     void synchronise() { synchronise(port_.now()); }
+    /// Lets all that comes before `tick` happen. Quicker than synchronise(), for a caller that has notified
+    /// no event and written no signal since its last turn.
+    void give_way(Tick tick) {
+        if (tick >= turn_due_) {
+            take_turn(tick);
+        }
+    }
+    /// The same, and moves horizon() even if nobody comes first.
+    void take_turn(Tick tick);
     /// Takes a turn at `tick` and sends the cycle through the socket. If the target allows DMI, maps its
     /// pages. A read that nobody answers gives the open bus; an acknowledge that nobody answers is
     /// autovectored; TLM_GENERIC_ERROR_RESPONSE is a bus error.
@@ -114,6 +125,11 @@ private:
     Scheduler::Member member_;
     Port& port_;
     ClockDomain clock_;
+    // As of the last turn.
+    Scheduler::Time limit_time_ = 0;
+    Tick limit_ = 0;
+    Tick next_turn_ = 0;
+    Tick turn_due_ = 0; ///< the earlier of those two
     Tick horizon_ = 0;
     Stop stop_;
     bool stop_requested_ = false;

@@ -6,44 +6,33 @@ namespace cyclescope::bus {
 
 using sc_core::sc_time;
 
+struct Scheduler::Thread {
+    sc_core::sc_event turn;
+};
+
 Scheduler::Scheduler(bool lockstep) : lockstep_(lockstep) {}
 
+Scheduler::~Scheduler() = default;
+
 Scheduler::Member Scheduler::join() {
-    places_.emplace_back();
-    return places_.size() - 1;
+    times_.push_back(0);
+    threads_.push_back(std::make_unique<Thread>());
+    return times_.size() - 1;
 }
 
-void Scheduler::take_turn(Member member, const sc_time& time) {
-    places_[member].time = time;
-    for (Member first = earliest(); first != member; first = earliest()) {
-        places_[first].turn.notify();
-        sc_core::wait(places_[member].turn);
-    }
-    if (time >= limit()) {
-        advance_kernel(time);
-    }
-}
-
-void Scheduler::pause(Member member, const sc_time& time) {
+void Scheduler::pause(Member member, Time time) {
     take_turn(member, time);
     advance_kernel(time);
     sc_core::sc_pause();
     sc_core::wait(sc_core::SC_ZERO_TIME);
+    look_at_kernel();
 }
 
-sc_time Scheduler::limit() const {
-    const sc_time& now = sc_core::sc_time_stamp();
-    return lockstep_ ? now : now + std::min(quantum, sc_core::sc_time_to_pending_activity());
-}
-
-sc_time Scheduler::next_turn_after(Member member) const {
-    sc_time next = sc_core::sc_max_time();
-    for (Member other = 0; other < places_.size(); ++other) {
-        if (other != member) {
-            next = std::min(next, places_[other].time);
-        }
+void Scheduler::look_at_kernel() {
+    limit_ = sc_core::sc_time_stamp().value();
+    if (!lockstep_) {
+        limit_ += std::min(quantum, sc_core::sc_time_to_pending_activity()).value();
     }
-    return next;
 }
 
 void Scheduler::run_for(const sc_time& span) {
@@ -51,13 +40,14 @@ void Scheduler::run_for(const sc_time& span) {
     sc_core::sc_start(span);
 }
 
-Scheduler::Member Scheduler::earliest() const {
-    return std::ranges::min_element(places_, {}, &Place::time) - places_.begin();
+void Scheduler::hand_over(Member from, Member to) {
+    threads_[to]->turn.notify();
+    sc_core::wait(threads_[from]->turn);
 }
 
-void Scheduler::advance_kernel(const sc_time& time) {
-    if (time > sc_core::sc_time_stamp()) {
-        sc_core::wait(time - sc_core::sc_time_stamp());
+void Scheduler::advance_kernel(Time time) {
+    if (const Time now = sc_core::sc_time_stamp().value(); time > now) {
+        sc_core::wait(sc_time::from_value(time - now));
     }
     // The user's processes at this same time go first. The count is bounded because the masters of a second
     // Scheduler would be giving way to us too.
@@ -65,6 +55,7 @@ void Scheduler::advance_kernel(const sc_time& time) {
     for (int delta = 0; delta < most_deltas && sc_core::sc_pending_activity_at_current_time(); ++delta) {
         sc_core::wait(sc_core::SC_ZERO_TIME);
     }
+    look_at_kernel();
 }
 
 } // namespace cyclescope::bus

@@ -2,21 +2,28 @@
 
 #include <systemc>
 
-#include <deque>
+#include <cstdint>
+#include <memory>
+#include <vector>
 
 namespace cyclescope::bus {
 
 /// Lets bus masters run ahead of kernel time without changing any result.
 ///
 /// Each master keeps its own time, and takes a turn before it touches anything shared. Turns go in time
-/// order, and on a tie to the master that joined first. Masters wait for their turns on untimed events, so
-/// whatever the kernel has pending belongs to the user's own modules, and bounds how far a master may run.
+/// order, and on a tie to the master that joined first. Masters wait for their turns outside the kernel's
+/// timetable, so whatever it has pending belongs to the user's own modules, and bounds how far a master may
+/// run.
 class Scheduler {
 public:
     using Member = std::size_t;
+    /// An sc_time's value(). Making an sc_time is a call into the kernel.
+    using Time = std::uint64_t;
+    static constexpr Time never = ~Time{0};
 
     /// In lockstep nobody runs ahead: every bus cycle takes a turn.
     explicit Scheduler(bool lockstep = false);
+    ~Scheduler();
 
     bool lockstep() const { return lockstep_; }
 
@@ -24,17 +31,33 @@ public:
     Member join();
 
     /// Suspends the member's thread until all that comes before `time` has happened.
-    void take_turn(Member member, const sc_core::sc_time& time);
+    void take_turn(Member member, Time time) {
+        times_[member] = time;
+        for (Member first = earliest(); first != member; first = earliest()) {
+            hand_over(member, first);
+        }
+        if (time >= limit_) {
+            advance_kernel(time);
+        }
+    }
 
     /// Takes a turn, brings the kernel to `time`, and makes sc_start() return. The next sc_start() goes on
     /// from here.
-    void pause(Member member, const sc_core::sc_time& time);
+    void pause(Member member, Time time);
 
     /// How far any master may run before it takes another turn.
-    sc_core::sc_time limit() const;
+    Time limit() const { return limit_; }
+    /// Brings limit() up to date. Call it after anything that may have notified an event or written a signal.
+    void look_at_kernel();
 
-    /// The time of the earliest member other than `member`; sc_max_time() if there is none.
-    sc_core::sc_time next_turn_after(Member member) const;
+    /// The time of the earliest member other than `member`, or `never`.
+    Time next_turn_after(Member member) const {
+        Time next = never;
+        for (Member other = 0; other < times_.size(); ++other) {
+            next = other != member && times_[other] < next ? times_[other] : next;
+        }
+        return next;
+    }
 
     /// sc_start(span), with no master running past its end. The kernel does not show the end of a plain
     /// sc_start(span) to its processes, so there a master may get up to `quantum` beyond it.
@@ -44,16 +67,22 @@ public:
     sc_core::sc_time quantum{500, sc_core::SC_US};
 
 private:
-    struct Place {
-        sc_core::sc_time time;
-        sc_core::sc_event turn;
-    };
+    struct Thread;
 
-    Member earliest() const;
-    static void advance_kernel(const sc_core::sc_time& time);
+    Member earliest() const {
+        Member first = 0;
+        for (Member other = 1; other < times_.size(); ++other) {
+            first = times_[other] < times_[first] ? other : first;
+        }
+        return first;
+    }
+    void hand_over(Member from, Member to);
+    void advance_kernel(Time time);
 
     bool lockstep_;
-    std::deque<Place> places_;
+    Time limit_ = 0;
+    std::vector<Time> times_;
+    std::vector<std::unique_ptr<Thread>> threads_;
     sc_core::sc_event end_of_run_;
 };
 

@@ -57,6 +57,8 @@ public:
 
     /// Lets the rest of the machine catch up if it is due to, and says when that is next needed.
     virtual Tick keep_up(Tick /*now*/) { return bus::Port::never; }
+    /// The same while DMA has the bus, when no instruction can end.
+    virtual Tick keep_up_in_dma(Tick now) { return keep_up(now); }
     /// Told of each access to the chip's own registers and the WRAM port, before it takes effect.
     virtual void before_register(const bus::BusCycle& /*cycle*/, Tick /*tick*/) {}
 };

@@ -28,11 +28,17 @@ void Cpu::start_trace(waves::Trace& trace, const std::string& scope) {
 }
 
 void Cpu::access_b(bus::BusCycle& cycle, Tick tick) {
-    constexpr std::uint32_t after_ppu = b_bus_address + 0x40;
-    if (cycle.address >= after_ppu) {
+    if (on_ppu(cycle.address)) {
+        access_ppu(cycle, tick);
+    } else if (on_sound_ports(cycle.address) && sound_ports) {
+        master.give_way(tick);
+        sound_ports(cycle);
+    } else {
         master.transport(cycle, tick);
-        return;
     }
+}
+
+void Cpu::access_ppu(bus::BusCycle& cycle, Tick tick) {
     ppu_data_ = cycle.data;
     ppu_extension_->start = tick;
     ppu_payload_.set_command(bus::is_write(cycle.kind) ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
@@ -48,6 +54,13 @@ Tick Cpu::keep_up(Tick now) {
         master.synchronise(now);
     }
     return master.horizon();
+}
+
+Tick Cpu::keep_up_in_dma(Tick now) {
+    if (now >= master.free_until()) {
+        master.synchronise(now);
+    }
+    return master.free_until();
 }
 
 } // namespace cyclescope::ricoh5a22

@@ -38,7 +38,7 @@ constexpr void put(std::uint8_t& mask, unsigned channel, bool set) {
         book(bus::Stall::refresh);
     }
     if (now_ >= keep_up_at_) [[unlikely]] {
-        keep_up_at_ = board_.keep_up(now_);
+        keep_up_at_ = board_.keep_up_in_dma(now_);
     }
 }
 
@@ -95,7 +95,7 @@ void Chip::lend_bus(unsigned cpu_cycle_ticks) {
     if (dma.wants_bus()) {
         const Tick pause = now_;
         dma_cause_ = dma.mdmaen != 0 ? bus::Stall::dma : bus::Stall::hdma;
-        keep_up_at_ = board_.keep_up(now_);
+        keep_up_at_ = board_.keep_up_in_dma(now_);
         dma_pass(slow_ticks - now_ % slow_ticks);
         run_hdma(0);
         run_dma();

@@ -25,6 +25,14 @@ constexpr bool on_b_bus(std::uint32_t address) {
     return in_system_area(address, 0x2100, 0x21ff);
 }
 
+constexpr bool on_ppu(std::uint32_t address) {
+    return in_system_area(address, 0x2100, 0x213f);
+}
+
+constexpr bool on_sound_ports(std::uint32_t address) {
+    return in_system_area(address, 0x2140, 0x217f);
+}
+
 constexpr bool on_chip(std::uint32_t address) {
     return in_system_area(address, 0x4000, 0x43ff);
 }

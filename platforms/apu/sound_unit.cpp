@@ -84,7 +84,7 @@ void SoundUnit::start_trace(waves::Trace& trace, const std::string& scope) {
 
 Tick SoundUnit::keep_up(Tick now) {
     if (now >= std::min(cpu_turn_, master_.horizon())) {
-        master_.synchronise(now);
+        master_.take_turn(now);
         cpu_turn_ = master_.next_turn();
         smp().set_cpu_turn(cpu_turn_);
         // A trace or a listener puts the main CPU's accesses among the SPC700's cycles.
@@ -93,6 +93,14 @@ Tick SoundUnit::keep_up(Tick now) {
         }
     }
     return std::min({master_.horizon(), std::max(cpu_turn_, no_pause_before_), Machine::keep_up(now)});
+}
+
+void SoundUnit::access_port(bus::BusCycle& cycle) {
+    if (bus::is_write(cycle.kind)) {
+        smp().write_port(cycle.address % port_count, cycle.data);
+    } else {
+        cycle.data = smp().read_port(cycle.address % port_count);
+    }
 }
 
 void SoundUnit::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

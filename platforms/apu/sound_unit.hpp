@@ -26,6 +26,9 @@ public:
     /// the main CPU only when it uses a port, which makes a handshake much quicker to simulate.
     std::function<sc_core::sc_time()> earliest_pause;
 
+    /// A quicker way to a port than the socket, for a master of the same Scheduler that has taken its turn.
+    void access_port(bus::BusCycle& cycle);
+
     /// Call this when the simulation has paused, before looking at dsp(), ram() or the sound.
     using Machine::catch_up;
     using Machine::dsp;

@@ -39,6 +39,7 @@ Console::Console(const sc_core::sc_module_name& name, const Cartridge& cartridge
     map_wram();
     map_sram(cartridge);
     map({.first = 0x2140, .last = 0x217f}, apu_);
+    cpu_.sound_ports = [this](bus::BusCycle& cycle) { apu_.access_port(cycle); };
     apu_.earliest_pause = [this] { return earliest_pause(); };
     apu_.on_sound = [this](std::span<const std::int16_t> sound) {
         if (on_sound) {
@@ -49,6 +50,7 @@ Console::Console(const sc_core::sc_module_name& name, const Cartridge& cartridge
 
 bus::TimedBus& Console::timed_bus() {
     apu_.earliest_pause = nullptr; // another device may stop the run at any access
+    cpu_.sound_ports = nullptr;    // or lie over the ports
     return bus_;
 }
 
