@@ -10,7 +10,8 @@ void System::run(const Limits& limits) {
     frame_limit_ = limits.frames;
     master().stop_at(
         {limits.tick.value_or(bus::Port::never), limits.cycles.value_or(bus::Port::never), limits.condition});
-    if (limits.frames && *limits.frames <= frames_) {
+    resume();
+    if (at_frame_limit()) {
         master().request_stop();
     }
     try {

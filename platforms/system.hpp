@@ -117,6 +117,10 @@ protected:
 
     /// A machine calls this when a frame ends, no later than the main CPU's next bus cycle.
     void end_frame(Tick tick);
+    /// The run is only waiting for the main CPU's instruction to end.
+    bool at_frame_limit() const { return frame_limit_ && frames_ >= *frame_limit_; }
+    /// A run is about to begin, with its limits in force.
+    virtual void resume() {}
     /// Brings the chips that are run on demand up to the main CPU's time.
     virtual void catch_up() {}
 

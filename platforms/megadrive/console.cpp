@@ -19,7 +19,7 @@ Console::Console(const sc_core::sc_module_name& name, const Rom& rom, const plat
                  bus::Scheduler& scheduler)
     : System(name, options), region_(options.region.value_or(rom.region)), bus_("bus", master_clock(region_)),
       cartridge_("cartridge", rom), ram_("ram", area::ram.size()),
-      video_("vdp", region_, [this](Tick tick) { end_frame(tick); }),
+      video_("vdp", region_, [this](Tick tick) { take_frame(tick); }),
       io_("io",
           IoChip({.overseas = !rom.domestic || region_ == platforms::Region::pal,
                   .pal = region_ == platforms::Region::pal,
@@ -90,8 +90,27 @@ std::vector<platforms::Space> Console::spaces() {
 }
 
 platforms::Picture Console::picture() const {
-    const vdp::Frame& frame = border_ ? border_->frame() : video_.vdp().frame();
+    const vdp::Frame& frame = kept_frame_ ? *kept_frame_ : drawn_frame();
     return {frame.width, frame.height, frame.rgb};
+}
+
+void Console::take_frame(Tick tick) {
+    if (at_frame_limit()) {
+        late_frames_.push_back(drawn_frame());
+        return;
+    }
+    kept_frame_.reset();
+    end_frame(tick);
+    if (at_frame_limit()) {
+        kept_frame_ = drawn_frame();
+    }
+}
+
+void Console::resume() {
+    for (; !late_frames_.empty() && !at_frame_limit(); late_frames_.pop_front()) {
+        kept_frame_ = std::move(late_frames_.front());
+        end_frame(kept_frame_->end);
+    }
 }
 
 void Console::start_trace(waves::Trace& trace) {

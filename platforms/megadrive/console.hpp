@@ -10,6 +10,8 @@
 #include "platforms/megadrive/video_events.hpp"
 #include "platforms/system.hpp"
 
+#include <deque>
+
 namespace cyclescope::megadrive {
 
 /// A Mega Drive with a cartridge in it. It is large: make it on the heap.
@@ -43,6 +45,9 @@ private:
     struct Tracers;
 
     void set_longest_lag();
+    const vdp::Frame& drawn_frame() const { return border_ ? border_->frame() : video_.vdp().frame(); }
+    void take_frame(Tick tick);
+    void resume() override;
 
     platforms::Region region_;
     bus::TimedBus bus_;
@@ -51,6 +56,9 @@ private:
     Video video_;
     VideoEvents video_events_{video_.vdp(), master_clock(region_)};
     std::optional<vdp::Border> border_;
+    // A DMA can hold the 68000 in one instruction for many frames after the last one of a run.
+    std::optional<vdp::Frame> kept_frame_; ///< the last to be counted, if the VDP may have drawn over it
+    std::deque<vdp::Frame> late_frames_;   ///< those for the next run to count
     Io io_;
     Sound sound_;
     Control control_;

@@ -1,5 +1,7 @@
 #include "support/input_file.hpp"
-#include "testbench/tests/megadrive/program.hpp"
+#include "testbench/tests/megadrive/rig.hpp"
+
+#include <random>
 
 using namespace cyclescope;
 
@@ -53,4 +55,37 @@ BOOST_AUTO_TEST_CASE(a_doubtful_or_damaged_zip_is_refused) {
     refused("damaged");
     test::scratch_file("game.zip", std::string(whole).replace(directory + 27, 1, "\x7F")); // the size
     refused("limit");
+}
+
+BOOST_AUTO_TEST_CASE(frames_that_a_long_dma_adds_belong_to_the_next_run) {
+    // One instruction sends 65,536 words to CRAM, which changes the backdrop in every frame.
+    test::Rig rig(R"(
+    move.l #$80048154,vdp_control
+    move.l #$8F029300,vdp_control
+    move.l #$94009500,vdp_control
+    move.l #$96009700,vdp_control
+    move.l #$C0000080,vdp_control
+    bra.s *
+)",
+                  {}, [](std::vector<std::uint8_t>& rom) {
+                      std::mt19937 random(1);
+                      std::generate_n(std::back_inserter(rom), 0x20000 - rom.size(), random);
+                  });
+    struct Recorder : vdp::Observer {
+        std::vector<vdp::Frame> frames;
+        void on_frame(const vdp::Frame& frame) override { frames.push_back(frame); }
+    } drawn;
+    rig.console->vdp().attach(drawn);
+    std::vector<Tick> ends;
+    rig.console->on_frame.emplace_back([&](Tick tick) { ends.push_back(tick); });
+
+    for (const unsigned frames : {1, 2, 4, 12}) {
+        rig.console->run({.frames = frames});
+        BOOST_TEST_REQUIRE(drawn.frames.size() > 4U);
+        BOOST_TEST(rig.console->frames() == frames);
+        BOOST_TEST(ends.size() == frames);
+        BOOST_TEST(ends.back() == drawn.frames[frames - 1].end);
+        BOOST_TEST(std::ranges::equal(rig.console->picture().rgb, drawn.frames[frames - 1].rgb));
+    }
+    BOOST_TEST((drawn.frames[0].rgb != drawn.frames[1].rgb));
 }
