@@ -5,13 +5,18 @@
 namespace cyclescope::z80 {
 namespace {
 
+/// Instructions jump to one another this many times at most. That bounds the stack in a build which does not
+/// turn their last calls into jumps.
+constexpr unsigned longest_chain = 128;
+
 void enter_nmi(Machine& cpu) {
     State& state = cpu.state;
     state.nmi_edge = false;
     state.iff1 = false;
-    cpu.m1(bus::Access::opcode, state.pc); // and ignores it
+    cpu.m1(bus::Access::opcode, cpu.pc); // and ignores it
     cpu.extend_m1(1);
     cpu.call(0x66);
+    cpu.finish();
     state.last.event = Event::nmi;
 }
 
@@ -22,11 +27,12 @@ void enter_interrupt(Machine& cpu) {
     const std::uint8_t answer = cpu.acknowledge();
     if (state.im == 2) {
         cpu.extend_m1(1);
-        cpu.push(state.pc);
+        cpu.push(cpu.pc);
         cpu.jump(cpu.read_word(state.i << 8 | answer));
+        cpu.finish();
     } else {
         constexpr std::uint8_t restart_38 = 0xFF;
-        plain_instructions[state.im == 1 ? restart_38 : answer](cpu, state.hl);
+        cpu.execute(plain_instructions[state.im == 1 ? restart_38 : answer], state.hl);
     }
     if (state.last.event == Event::none) {
         state.last.event = Event::interrupt;
@@ -34,10 +40,11 @@ void enter_interrupt(Machine& cpu) {
 }
 
 /// Runs the step if it is anything but a new instruction.
-[[gnu::noinline]] bool run_unusual_step(Machine& cpu, State::Aftermath last) {
-    State& state = cpu.state;
+[[gnu::noinline]] bool run_unusual_step(Unit& unit, State::Aftermath last) {
+    State& state = unit.state;
+    Machine cpu{unit, unit.port.credit, state.pc, 1, last.q};
     if (last.event == Event::ix_prefix || last.event == Event::iy_prefix) {
-        run_indexed_instruction(cpu, last.event == Event::ix_prefix ? state.ix : state.iy);
+        cpu.execute_indexed(last.event == Event::ix_prefix ? state.ix : state.iy);
     } else if (state.nmi_edge) {
         enter_nmi(cpu);
     } else if (state.int_line && state.iff1 && !last.enabled) {
@@ -46,7 +53,8 @@ void enter_interrupt(Machine& cpu) {
         }
         enter_interrupt(cpu);
     } else if (last.event == Event::halted) {
-        cpu.m1(bus::Access::dummy_read, state.pc);
+        cpu.m1(bus::Access::dummy_read, cpu.pc);
+        cpu.finish();
         state.last.event = Event::halted;
     } else {
         return false;
@@ -54,43 +62,44 @@ void enter_interrupt(Machine& cpu) {
     return true;
 }
 
-[[gnu::always_inline]] inline void run_step(Machine& cpu, State& state) {
-    cpu.last_q = state.last.q;
-    if ((state.last.event != Event::none || state.int_line || state.nmi_edge) &&
-        run_unusual_step(cpu, std::exchange(state.last, {}))) [[unlikely]] {
+[[gnu::flatten]] void run_steps(Unit& unit, unsigned most) {
+    State& state = unit.state;
+    const bool unusual = needs_attention(state);
+    const State::Aftermath last = std::exchange(state.last, {});
+    if (unusual && run_unusual_step(unit, last)) [[unlikely]] {
         return;
     }
-    state.last = {};
-    plain_instructions[cpu.fetch_opcode()](cpu, state.hl);
+    Machine cpu{unit, unit.port.credit, state.pc, most, last.q};
+    const std::uint8_t opcode = cpu.fetch_opcode();
+    cpu.execute(plain_instructions[opcode], state.hl);
 }
 
 } // namespace
 
 void Core::reset() {
-    state_.set_af(0xFFFF);
-    state_.sp = 0xFFFF;
-    state_.pc = 0;
-    state_.i = 0;
-    state_.set_r(0);
-    state_.im = 0;
-    state_.iff1 = false;
-    state_.iff2 = false;
-    state_.nmi_edge = false;
-    state_.last = {};
+    State& state = unit_.state;
+    state.set_af(0xFFFF);
+    state.sp = 0xFFFF;
+    state.pc = 0;
+    state.i = 0;
+    state.set_r(0);
+    state.im = 0;
+    state.iff1 = false;
+    state.iff2 = false;
+    state.nmi_edge = false;
+    state.last = {};
 }
 
 void Core::step() {
-    Machine cpu{state_, port_};
-    port_.begin();
-    run_step(cpu, state_);
+    unit_.port.begin();
+    run_steps(unit_, 1);
 }
 
 void Core::run() {
-    Machine cpu{state_, port_};
-    port_.begin();
+    unit_.port.begin();
     do {
-        run_step(cpu, state_);
-    } while (port_.credit >= 0);
+        run_steps(unit_, longest_chain);
+    } while (unit_.port.credit >= 0);
 }
 
 } // namespace cyclescope::z80

@@ -8,6 +8,12 @@ namespace cyclescope::z80 {
 /// A CPU cycle is one T-state.
 inline constexpr bus::Geometry geometry{.address_bits = 16, .cycles_per_access = 3};
 
+/// The inside of a Core.
+struct Unit {
+    State state;
+    bus::Port& port;
+};
+
 /// The NMOS Z80, machine cycle by machine cycle. It needs no SystemC kernel.
 ///
 /// The Port's Handler gives /WAIT with Port::stall(), and /BUSRQ with Port::delay() before a cycle for which
@@ -15,10 +21,10 @@ inline constexpr bus::Geometry geometry{.address_bits = 16, .cycles_per_access =
 /// bus.
 class Core {
 public:
-    explicit Core(bus::Port& port) : port_(port) {}
+    explicit Core(bus::Port& port) : unit_{{}, port} {}
 
-    State& state() { return state_; }
-    const State& state() const { return state_; }
+    State& state() { return unit_.state; }
+    const State& state() const { return unit_.state; }
 
     /// What /RESET leaves behind. It takes no time.
     void reset();
@@ -28,15 +34,14 @@ public:
     void run();
 
     /// True is asserted. Call these from the Handler or between steps.
-    void set_int(bool asserted) { state_.int_line = asserted; }
+    void set_int(bool asserted) { unit_.state.int_line = asserted; }
     void set_nmi(bool asserted) {
-        state_.nmi_edge = state_.nmi_edge || (asserted && !state_.nmi_line);
-        state_.nmi_line = asserted;
+        unit_.state.nmi_edge = unit_.state.nmi_edge || (asserted && !unit_.state.nmi_line);
+        unit_.state.nmi_line = asserted;
     }
 
 private:
-    State state_;
-    bus::Port& port_;
+    Unit unit_;
 };
 
 } // namespace cyclescope::z80

@@ -22,7 +22,7 @@ template <bool indexed>
 std::uint16_t operand_address(Machine& cpu, std::uint16_t hl) {
     if constexpr (indexed) {
         cpu.state.wz = hl + static_cast<std::int8_t>(cpu.fetch());
-        cpu.idle(5, cpu.state.pc - 1);
+        cpu.idle(5, cpu.pc - 1);
         return cpu.state.wz;
     }
     return hl;
@@ -39,22 +39,22 @@ std::uint8_t read_operand(Machine& cpu, std::uint16_t& hl) {
 void jump_relative(Machine& cpu, bool taken) {
     const auto distance = static_cast<std::int8_t>(cpu.fetch());
     if (taken) {
-        cpu.idle(5, cpu.state.pc - 1);
-        cpu.jump(cpu.state.pc + distance);
+        cpu.idle(5, cpu.pc - 1);
+        cpu.jump(cpu.pc + distance);
     }
 }
 
 void jump_absolute(Machine& cpu, bool taken) {
     cpu.state.wz = cpu.fetch_word();
     if (taken) {
-        cpu.state.pc = cpu.state.wz;
+        cpu.pc = cpu.state.wz;
     }
 }
 
 void call_absolute(Machine& cpu, bool taken) {
     cpu.state.wz = cpu.fetch_word();
     if (taken) {
-        cpu.extend(1, cpu.state.pc - 1);
+        cpu.extend(1, cpu.pc - 1);
         cpu.call(cpu.state.wz);
     }
 }
@@ -116,7 +116,7 @@ void load_immediate(Machine& cpu, std::uint16_t& hl) {
         // The sum overlaps the fetch of the value.
         cpu.state.wz = hl + static_cast<std::int8_t>(cpu.fetch());
         const std::uint8_t value = cpu.fetch();
-        cpu.extend(2, cpu.state.pc - 1);
+        cpu.extend(2, cpu.pc - 1);
         cpu.write(cpu.state.wz, value);
     } else {
         cpu.write(hl, cpu.fetch());
@@ -178,23 +178,19 @@ void run_pop_column(Machine& cpu, std::uint16_t& hl) {
         std::swap(state.de, state.other_de);
         std::swap(state.hl, state.other_hl);
     } else if constexpr (y == 5) {
-        state.pc = hl;
+        cpu.pc = hl;
     } else {
         cpu.extend_m1(2);
         state.sp = hl;
     }
 }
 
-/// JP nn, the CB prefix, OUT (n),A, IN A,(n), EX (SP),HL, EX DE,HL, DI and EI.
-template <unsigned y, bool indexed>
+/// JP nn, OUT (n),A, IN A,(n), EX (SP),HL, EX DE,HL, DI and EI.
+template <unsigned y>
 void run_jump_column(Machine& cpu, std::uint16_t& hl) {
     State& state = cpu.state;
     if constexpr (y == 0) {
         jump_absolute(cpu, true);
-    } else if constexpr (y == 1 && indexed) {
-        run_indexed_bit_instruction(cpu, hl);
-    } else if constexpr (y == 1) {
-        run_bit_instruction(cpu);
     } else if constexpr (y == 2) {
         const std::uint8_t low = cpu.fetch();
         cpu.output(state.a << 8 | low, state.a);
@@ -213,8 +209,8 @@ void run_jump_column(Machine& cpu, std::uint16_t& hl) {
     }
 }
 
-/// PUSH, CALL nn, and the prefixes DD, ED and FD.
-template <unsigned y, bool indexed>
+/// PUSH, CALL nn, and DD or FD after another of the two.
+template <unsigned y>
 void run_push_column(Machine& cpu, std::uint16_t& hl) {
     State& state = cpu.state;
     if constexpr (y % 2 == 0) {
@@ -222,18 +218,14 @@ void run_push_column(Machine& cpu, std::uint16_t& hl) {
         cpu.push(y == 6 ? state.af() : cpu.pair(y / 2, hl));
     } else if constexpr (y == 1) {
         call_absolute(cpu, true);
-    } else if constexpr (y == 5) {
-        run_extended_instruction(cpu);
-    } else if constexpr (indexed) {
+    } else {
         // A run of prefixes may never end, so each further one is a step of its own.
         state.last.event = y == 3 ? Event::ix_prefix : Event::iy_prefix;
-    } else {
-        run_indexed_instruction(cpu, y == 3 ? state.ix : state.iy);
     }
 }
 
 /// Opcodes $C0 to $FF.
-template <unsigned y, unsigned z, bool indexed>
+template <unsigned y, unsigned z>
 void run_last_quarter(Machine& cpu, std::uint16_t& hl) {
     if constexpr (z == 0) { // RET cc
         cpu.extend_m1(1);
@@ -245,11 +237,11 @@ void run_last_quarter(Machine& cpu, std::uint16_t& hl) {
     } else if constexpr (z == 2) {
         jump_absolute(cpu, holds<y>(cpu.state));
     } else if constexpr (z == 3) {
-        run_jump_column<y, indexed>(cpu, hl);
+        run_jump_column<y>(cpu, hl);
     } else if constexpr (z == 4) {
         call_absolute(cpu, holds<y>(cpu.state));
     } else if constexpr (z == 5) {
-        run_push_column<y, indexed>(cpu, hl);
+        run_push_column<y>(cpu, hl);
     } else if constexpr (z == 6) {
         alu::accumulate<y>(cpu.state, cpu.fetch());
     } else { // RST
@@ -270,31 +262,47 @@ void run_opcode(Machine& cpu, std::uint16_t& hl) {
     } else if constexpr (x == 2) {
         alu::accumulate<y>(cpu.state, read_operand<z, indexed>(cpu, hl));
     } else {
-        run_last_quarter<y, z, indexed>(cpu, hl);
+        run_last_quarter<y, z>(cpu, hl);
     }
+}
+
+template <std::uint16_t State::*index>
+[[gnu::flatten]] void index_prefix(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps,
+                                   std::uint16_t& /*hl*/, unsigned last_q) {
+    Machine cpu{unit, credit, static_cast<std::uint16_t>(pc), steps, last_q};
+    cpu.execute_indexed(cpu.state.*index);
 }
 
 /// Whether a prefix changes more than which register `hl` is. The other opcodes share their code.
 constexpr bool has_indexed_form(unsigned opcode) {
     const bool from_memory = opcode >= 0x40 && opcode < 0xC0 && opcode % 8 == in_memory;
     const bool to_memory = (opcode >= 0x34 && opcode <= 0x36) || (opcode >= 0x70 && opcode <= 0x77);
-    return from_memory || to_memory || opcode == 0xCB || opcode == 0xDD || opcode == 0xFD;
+    return from_memory || to_memory;
+}
+
+template <unsigned opcode, bool indexed>
+constexpr Instruction* code_of() {
+    if constexpr (opcode == 0xCB) {
+        return indexed ? indexed_bit_instruction : bit_instruction;
+    } else if constexpr (opcode == 0xED) {
+        return extended_instruction;
+    } else if constexpr ((opcode == 0xDD || opcode == 0xFD) && !indexed) {
+        return index_prefix<(opcode == 0xDD ? &State::ix : &State::iy)>;
+    } else {
+        return instruction<run_opcode<opcode, (indexed && has_indexed_form(opcode))>>;
+    }
 }
 
 template <bool indexed, unsigned... opcodes>
-constexpr std::array<Instruction, 256> tabulate(std::integer_sequence<unsigned, opcodes...> /*all*/) {
-    return {run_opcode<opcodes, (indexed && has_indexed_form(opcodes))>...};
+constexpr std::array<Instruction*, 256> tabulate(std::integer_sequence<unsigned, opcodes...> /*all*/) {
+    return {code_of<opcodes, indexed>()...};
 }
 
 } // namespace
 
-constexpr std::array<Instruction, 256> plain_instructions =
+constexpr std::array<Instruction*, 256> plain_instructions =
     tabulate<false>(std::make_integer_sequence<unsigned, 256>());
-constexpr std::array<Instruction, 256> indexed_instructions =
+constexpr std::array<Instruction*, 256> indexed_instructions =
     tabulate<true>(std::make_integer_sequence<unsigned, 256>());
-
-void run_indexed_instruction(Machine& cpu, std::uint16_t& index) {
-    indexed_instructions[cpu.fetch_opcode()](cpu, index);
-}
 
 } // namespace cyclescope::z80

@@ -5,38 +5,87 @@
 
 namespace cyclescope::z80 {
 
+/// The rest of an instruction whose opcode has been fetched. It goes straight on to the next, for `steps` in
+/// all at most. The arguments stay in the host's registers meanwhile. After a prefix, IX or IY stands in for HL.
+using Instruction = void(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl,
+                         unsigned last_q);
+
+/// By opcode: with no prefix, and after DD or FD.
+extern const std::array<Instruction*, 256> plain_instructions;
+extern const std::array<Instruction*, 256> indexed_instructions;
+
+Instruction bit_instruction;         ///< CB
+Instruction indexed_bit_instruction; ///< DD CB or FD CB
+Instruction extended_instruction;    ///< ED
+
+/// Whether the next step may be anything but a new instruction.
+constexpr bool needs_attention(const State& state) {
+    return state.last.event != Event::none || state.int_line || state.nmi_edge;
+}
+
 /// The machine cycles that instructions are made of. Private to the core.
+///
+/// One exists for the length of an instruction. Its `pc` and `credit` stand for those of the State and the Port
+/// until finish().
 struct Machine {
-    State& state;
-    bus::Port& port;
-    std::uint8_t last_q = 0; ///< State::Aftermath::q of the step before
+    Unit& unit;
+    bus::Credit credit;
+    std::uint16_t pc;
+    unsigned steps;
+    unsigned last_q; ///< State::Aftermath::q of the step before
+    State& state = unit.state;
+    bus::Port& port = unit.port;
+
+    void finish() const {
+        state.pc = pc;
+        port.credit = credit;
+    }
+
+    /// Hands over to `code`, by a call that the compiler makes a jump.
+    void execute(Instruction* code, std::uint16_t& hl) const { code(unit, credit, pc, steps, hl, last_q); }
+
+    /// Fetches and runs what follows DD or FD.
+    void execute_indexed(std::uint16_t& index) {
+        const std::uint8_t opcode = fetch_opcode();
+        execute(indexed_instructions[opcode], index);
+    }
+
+    /// Goes on to the next instruction if it can be fetched inline, or else returns to the Core.
+    void dispatch() {
+        std::uint8_t* opcode = nullptr;
+        if (--steps == 0 || needs_attention(state) || !try_m1(pc, opcode)) [[unlikely]] {
+            finish();
+            return;
+        }
+        ++pc;
+        last_q = state.last.q;
+        state.last = {};
+        execute(plain_instructions[*opcode], state.hl);
+    }
 
     /// An M1 cycle: a read and a refresh, in four T-states.
-    [[gnu::always_inline]] std::uint8_t m1(bus::Access kind, std::uint16_t address) {
-        bus::Credit left = port.credit;
-        std::uint8_t* memory = nullptr;
-        ++state.refresh_count;
-        if (port.try_idle(left) && bus::Port::try_access<16>(left, port.fetch_pages, address, memory)) {
-            port.credit = left;
+    std::uint8_t m1(bus::Access kind, std::uint16_t address) {
+        if (std::uint8_t* memory = nullptr; try_m1(address, memory)) [[likely]] {
             return *memory;
         }
+        ++state.refresh_count;
         return transact(kind, address, 0xFF, 4, refresh_address());
     }
 
-    [[gnu::always_inline]] std::uint8_t fetch_opcode() { return m1(bus::Access::opcode, state.pc++); }
+    std::uint8_t fetch_opcode() { return m1(bus::Access::opcode, pc++); }
 
     /// The chip adds two wait states, in which a chain of devices settles who answers.
     std::uint8_t acknowledge() {
         ++state.refresh_count;
-        return transact(bus::Access::acknowledge, state.pc, 0xFF, 6, refresh_address());
+        return transact(bus::Access::acknowledge, pc, 0xFF, 6, refresh_address());
     }
 
-    std::uint8_t fetch() { return load(bus::Access::fetch, port.fetch_pages, state.pc++); }
+    std::uint8_t fetch() { return load(bus::Access::fetch, port.fetch_pages, pc++); }
     std::uint8_t read(std::uint16_t address) { return load(bus::Access::read, port.read_pages, address); }
 
     void write(std::uint16_t address, std::uint8_t value) {
         std::uint8_t* memory = nullptr;
-        if (bus::Port::try_access<16>(port.credit, port.write_pages, address, memory)) {
+        if (bus::Port::try_access<16>(credit, port.write_pages, address, memory)) {
             *memory = value;
         } else {
             transact(bus::Access::write, address, value, 3);
@@ -50,14 +99,14 @@ struct Machine {
 
     /// A machine cycle with no transfer. The pins keep `address`, the last one that they showed.
     void idle(unsigned clocks, std::uint16_t address) {
-        if (!port.try_idle(port.credit, clocks)) {
+        if (!port.try_idle(credit, clocks)) [[unlikely]] {
             transact(bus::Access::idle, address, 0, clocks);
         }
     }
 
     /// Lengthens the machine cycle that has just ended.
     void extend(unsigned clocks, std::uint16_t address) {
-        if (!port.try_idle(port.credit, clocks)) {
+        if (!port.try_idle(credit, clocks)) [[unlikely]] {
             transact(bus::Access::idle, address, 0, clocks, extension);
         }
     }
@@ -91,11 +140,11 @@ struct Machine {
 
     void jump(std::uint16_t target) {
         state.wz = target;
-        state.pc = target;
+        pc = target;
     }
 
     void call(std::uint16_t target) {
-        push(state.pc);
+        push(pc);
         jump(target);
     }
 
@@ -119,16 +168,16 @@ struct Machine {
     }
 
     /// BC, DE, `hl` or SP, by their numbers in an opcode.
-    [[gnu::always_inline]] std::uint16_t& pair(unsigned number, std::uint16_t& hl) const {
+    std::uint16_t& pair(unsigned number, std::uint16_t& hl) const {
         return number == 0 ? state.bc : number == 1 ? state.de : number == 2 ? hl : state.sp;
     }
 
     /// B, C, D, E, the halves of `hl`, or with 7 A. Number 6 stands for memory, and is the caller's business.
-    [[gnu::always_inline]] std::uint8_t get(unsigned number, std::uint16_t& hl) const {
+    std::uint8_t get(unsigned number, std::uint16_t& hl) const {
         return number == 7 ? state.a : pair(number / 2, hl) >> (number % 2 == 0 ? 8 : 0);
     }
 
-    [[gnu::always_inline]] void set(unsigned number, std::uint16_t& hl, std::uint8_t value) const {
+    void set(unsigned number, std::uint16_t& hl, std::uint8_t value) const {
         if (number == 7) {
             state.a = value;
             return;
@@ -138,17 +187,34 @@ struct Machine {
     }
 
 private:
-    [[gnu::always_inline]] std::uint8_t load(bus::Access kind, const bus::PageTable& pages,
-                                             std::uint16_t address) {
+    bool try_m1(std::uint16_t address, std::uint8_t*& memory) {
+        bus::Credit left = credit;
+        if (!port.try_idle(left) || !bus::Port::try_access<16>(left, port.fetch_pages, address, memory)) {
+            return false;
+        }
+        credit = left;
+        ++state.refresh_count;
+        return true;
+    }
+
+    std::uint8_t load(bus::Access kind, const bus::PageTable& pages, std::uint16_t address) {
         std::uint8_t* memory = nullptr;
-        if (bus::Port::try_access<16>(port.credit, pages, address, memory)) {
+        if (bus::Port::try_access<16>(credit, pages, address, memory)) {
             return *memory;
         }
         return transact(kind, address, 0xFF, 3);
     }
 
-    [[gnu::noinline]] std::uint8_t transact(bus::Access kind, std::uint16_t address, std::uint8_t data,
-                                            std::uint16_t clocks, std::uint16_t pins = 0) {
+    std::uint8_t transact(bus::Access kind, std::uint16_t address, std::uint8_t data, std::uint16_t clocks,
+                          std::uint16_t pins = 0) {
+        finish();
+        data = transact(port, kind, address, data, clocks, pins);
+        credit = port.credit;
+        return data;
+    }
+
+    [[gnu::noinline]] static std::uint8_t transact(bus::Port& port, bus::Access kind, std::uint16_t address,
+                                                   std::uint8_t data, std::uint16_t clocks, std::uint16_t pins) {
         bus::BusCycle cycle{.address = address, .data = data, .kind = kind, .pins = pins, .clocks = clocks};
         // Inline cycles do not keep the last data, so the data pins are taken to be pulled up.
         port.open_bus = 0xFF;
@@ -157,18 +223,13 @@ private:
     }
 };
 
-/// The rest of an instruction whose opcode has been fetched. After a prefix, IX or IY stands in for HL.
-using Instruction = void (*)(Machine&, std::uint16_t& hl);
-
-/// By opcode: with no prefix, and after DD or FD.
-extern const std::array<Instruction, 256> plain_instructions;
-extern const std::array<Instruction, 256> indexed_instructions;
-
-void run_bit_instruction(Machine& cpu);                              ///< after CB
-void run_indexed_bit_instruction(Machine& cpu, std::uint16_t index); ///< after DD CB or FD CB
-void run_extended_instruction(Machine& cpu);                         ///< after ED
-
-/// Fetches and runs what follows DD or FD.
-void run_indexed_instruction(Machine& cpu, std::uint16_t& index);
+/// Makes an Instruction of a function that lists its machine cycles.
+template <void (*body)(Machine&, std::uint16_t& hl)>
+[[gnu::flatten]] void instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl,
+                                  unsigned last_q) {
+    Machine cpu{unit, credit, static_cast<std::uint16_t>(pc), steps, last_q};
+    body(cpu, hl);
+    cpu.dispatch();
+}
 
 } // namespace cyclescope::z80

@@ -39,9 +39,9 @@ unsigned block_flags(const State& state, unsigned sum) {
 void repeat(Machine& cpu, std::uint16_t last_address) {
     State& state = cpu.state;
     cpu.idle(5, last_address);
-    state.pc -= 2;
-    state.wz = state.pc + 1;
-    alu::set_flags(state, (state.f & ~alu::xy) | (state.pc >> 8 & alu::xy));
+    cpu.pc -= 2;
+    state.wz = cpu.pc + 1;
+    alu::set_flags(state, (state.f & ~alu::xy) | (cpu.pc >> 8 & alu::xy));
 }
 
 void move_block(Machine& cpu, int direction, bool repeats) {
@@ -190,9 +190,7 @@ void run_extended_row(Machine& cpu, unsigned y, unsigned z) {
     }
 }
 
-} // namespace
-
-void run_bit_instruction(Machine& cpu) {
+void run_bit_instruction(Machine& cpu, std::uint16_t& /*hl*/) {
     State& state = cpu.state;
     const std::uint8_t opcode = cpu.fetch_opcode();
     const unsigned z = opcode & 7;
@@ -204,11 +202,11 @@ void run_bit_instruction(Machine& cpu) {
     }
 }
 
-void run_indexed_bit_instruction(Machine& cpu, std::uint16_t index) {
+void run_indexed_bit_instruction(Machine& cpu, std::uint16_t& index) {
     State& state = cpu.state;
     state.wz = index + static_cast<std::int8_t>(cpu.fetch());
     const std::uint8_t opcode = cpu.fetch(); // not an M1 cycle
-    cpu.extend(2, state.pc - 1);
+    cpu.extend(2, cpu.pc - 1);
     const std::uint8_t result = operate_on_memory(cpu, opcode, state.wz);
     // The register that the opcode names gets a copy.
     if (const unsigned z = opcode & 7; z != 6 && !is_bit_test(opcode)) {
@@ -216,7 +214,7 @@ void run_indexed_bit_instruction(Machine& cpu, std::uint16_t index) {
     }
 }
 
-void run_extended_instruction(Machine& cpu) {
+void run_extended_instruction(Machine& cpu, std::uint16_t& /*hl*/) {
     const std::uint8_t opcode = cpu.fetch_opcode();
     const unsigned x = opcode >> 6;
     const unsigned y = opcode >> 3 & 7;
@@ -224,9 +222,28 @@ void run_extended_instruction(Machine& cpu) {
     if (x == 1) {
         run_extended_row(cpu, y, z);
     } else if (x == 2 && y >= 4 && z < 4) {
-        static constexpr std::array blocks{move_block, search_block, input_block, output_block};
-        blocks[z](cpu, y % 2 == 0 ? 1 : -1, y >= 6);
+        const int direction = y % 2 == 0 ? 1 : -1;
+        switch (z) {
+        case 0: move_block(cpu, direction, y >= 6); break;
+        case 1: search_block(cpu, direction, y >= 6); break;
+        case 2: input_block(cpu, direction, y >= 6); break;
+        default: output_block(cpu, direction, y >= 6);
+        }
     }
+}
+
+} // namespace
+
+void bit_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl, unsigned last_q) {
+    instruction<run_bit_instruction>(unit, credit, pc, steps, hl, last_q);
+}
+
+void indexed_bit_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl, unsigned last_q) {
+    instruction<run_indexed_bit_instruction>(unit, credit, pc, steps, hl, last_q);
+}
+
+void extended_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl, unsigned last_q) {
+    instruction<run_extended_instruction>(unit, credit, pc, steps, hl, last_q);
 }
 
 } // namespace cyclescope::z80
