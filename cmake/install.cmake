@@ -35,7 +35,7 @@ and traces every pin. With the C++ libraries and their CMake package.")
     # The program's libraries are read from the program. The list is for link_dependencies.cmake.
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsystemc-dev, libfmt-dev, libpng-dev, libsimdjson-dev, libspdlog-dev, \
-libtomlplusplus-dev, zlib1g-dev, pkg-config, libelf-dev, libminizip-dev, libsndfile1-dev, libxxhash-dev")
+libboost-context-dev, libtomlplusplus-dev, zlib1g-dev, pkg-config, libelf-dev, libminizip-dev, libsndfile1-dev, libxxhash-dev")
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make, gtkwave")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "verilator")
     include(CPack)

@@ -2,6 +2,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/systemc.cmake)
 
 find_package(Threads REQUIRED)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(fmt REQUIRED)
 find_package(PNG REQUIRED)
 find_package(simdjson REQUIRED)

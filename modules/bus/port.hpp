@@ -125,6 +125,12 @@ public:
         stall(cause, ticks);
         cycle_start_ = now();
     }
+    /// stall(), spend() and set_horizon() in one, for a Port that nobody watches.
+    void leap(Stall cause, Tick ticks, unsigned clocks, Tick horizon) {
+        settled_.stalls[static_cast<std::size_t>(cause)] += ticks;
+        horizon_ = horizon;
+        pass(ticks + Tick{clocks} * ticks_per_cycle_, clocks);
+    }
     /// Ticks lost so far. With the cycles run, the causes add up to now() exactly.
     Tick lost(Stall cause) const;
 

@@ -18,7 +18,13 @@ BusUnit::BusUnit(bus::Port& bus_port, const Instruction* instructions)
 
 void BusUnit::idle(bus::Credit overdrawn, unsigned clocks) {
     port.credit = overdrawn + clock_cost * clocks;
-    signal(0, clocks);
+    if (shortcut == nullptr || port.credit < 0) {
+        signal(0, clocks);
+        return;
+    }
+    const bus::Credit chain_left = chain_after(clocks);
+    shortcut->idle(clocks);
+    resume_chain(chain_left);
 }
 
 std::uint16_t BusUnit::fetch(bus::Credit overdrawn, std::uint32_t address, std::uint32_t pc) {
@@ -66,16 +72,20 @@ void BusUnit::write_long(bus::Credit credit, std::uint32_t address, std::uint32_
     plain_access(address + 2, 2, data_write, value, pc);
 }
 
-std::uint16_t BusUnit::plain_access(std::uint32_t address, unsigned bytes, Purpose purpose,
-                                    std::uint16_t data, std::uint32_t pc) {
+[[gnu::always_inline]] inline std::uint16_t BusUnit::plain_access(std::uint32_t address, unsigned bytes,
+                                                                  Purpose purpose, std::uint16_t data,
+                                                                  std::uint32_t pc) {
     const bool writes = bus::is_write(purpose.kind);
     const bus::PageTable& pages = writes                        ? port.write_pages
                                   : bus::is_fetch(purpose.kind) ? port.fetch_pages
                                                                 : port.read_pages;
-    std::uint8_t* memory = nullptr;
-    if ((address & (bytes - 1)) != 0 ||
-        !bus::Port::try_access<geometry.address_bits>(port.credit, pages, address, memory)) {
+    if ((address & (bytes - 1)) != 0) {
         return access(address, bytes, purpose, data, pc);
+    }
+    std::uint8_t* memory = nullptr;
+    if (!bus::Port::try_access<geometry.address_bits>(port.credit, pages, address, memory)) {
+        const int served = try_shortcut(address & address_mask, bytes, purpose.kind, data);
+        return served != Shortcut::declined ? served : access(address, bytes, purpose, data, pc);
     }
     bus::BusCycle cycle{.data = data, .bytes = static_cast<std::uint8_t>(bytes)};
     if (writes) {
@@ -85,6 +95,34 @@ std::uint16_t BusUnit::plain_access(std::uint32_t address, unsigned bytes, Purpo
     }
     port.open_bus = cycle.data;
     return cycle.data;
+}
+
+[[gnu::always_inline]] inline int BusUnit::try_shortcut(std::uint32_t address, unsigned bytes, Access kind,
+                                                        std::uint16_t data) {
+    if (shortcut == nullptr || port.credit < 0) {
+        return Shortcut::declined;
+    }
+    const bus::Credit chain_left = chain_after(geometry.cycles_per_access);
+    const int served = bus::is_write(kind)   ? shortcut->write(address, bytes, data)
+                       : bus::is_fetch(kind) ? shortcut->fetch(address)
+                                             : shortcut->read(address, bytes);
+    if (served != Shortcut::declined) {
+        port.open_bus = served;
+        resume_chain(chain_left);
+    }
+    return served;
+}
+
+[[gnu::always_inline]] inline bus::Credit BusUnit::chain_after(unsigned clocks) const {
+    return floor == no_further ? 0 : port.credit - floor - clock_cost * clocks;
+}
+
+/// The board may have changed the memory map, the horizon or an input.
+[[gnu::always_inline]] inline void BusUnit::resume_chain(bus::Credit left) {
+    if (port.fetch_pages.cost[page_of(window.first)] != window.cost) {
+        window.end = 0;
+    }
+    floor = left > 0 && port.credit >= 0 && state.interrupts.accepted == 0 ? port.credit - left : no_further;
 }
 
 std::uint16_t BusUnit::access(std::uint32_t address, unsigned bytes, Purpose purpose, std::uint16_t data,
@@ -122,7 +160,7 @@ void BusUnit::signal(std::uint16_t pins, unsigned clocks) {
 
 bus::Response BusUnit::transact(bus::BusCycle& cycle) {
     const Tick start = port.now();
-    const bus::Credit chain_left = floor == no_further ? 0 : port.credit - floor - clock_cost * cycle.clocks;
+    const bus::Credit chain_left = chain_after(cycle.clocks);
     const bus::Response response = port.transact(cycle);
     if (response != bus::Response::done) {
         const Tick period = port.ticks_per_cycle();
@@ -133,12 +171,10 @@ bus::Response BusUnit::transact(bus::BusCycle& cycle) {
     if (std::exchange(sampling_, false)) {
         latch_interrupt(start);
     }
-    // The Handler may have changed the memory map, the horizon or an input.
-    if (window.end != 0) {
+    if (window.end != 0) { // the Handler may have put other memory there at the same cost
         open_window(window.first);
     }
-    const bool goes_on = chain_left > 0 && port.credit >= 0 && state.interrupts.accepted == 0;
-    floor = goes_on ? port.credit - chain_left : no_further;
+    resume_chain(chain_left);
     return response;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/m68000/cycle.hpp"
+#include "modules/m68000/shortcut.hpp"
 #include "modules/m68000/state.hpp"
 
 namespace cyclescope::m68000 {
@@ -63,6 +64,7 @@ public:
     bus::Cost clock_cost;
     const Instruction* table; ///< by opcode
     bus::Port& port;
+    Shortcut* shortcut = nullptr;
 
     void open_window(std::uint32_t address) {
         const std::size_t page = page_of(address);
@@ -122,6 +124,10 @@ public:
 private:
     std::uint16_t plain_access(std::uint32_t address, unsigned bytes, Purpose purpose, std::uint16_t data,
                                std::uint32_t pc);
+    int try_shortcut(std::uint32_t address, unsigned bytes, bus::Access kind, std::uint16_t data);
+    /// What is left of the chain after a cycle of `clocks`, in a form that outlasts a new grant of credit.
+    bus::Credit chain_after(unsigned clocks) const;
+    void resume_chain(bus::Credit left);
     void record_fault(const Fault& fault);
     void latch_interrupt(Tick tick);
     bool interrupts_at(unsigned level) const;

@@ -31,6 +31,10 @@ void Core::run() {
     } while (unit_.port.credit >= 0);
 }
 
+void Core::run_briefly() {
+    advance(false);
+}
+
 void Core::set_ipl(unsigned level, Tick since) {
     InterruptInputs& inputs = unit_.state.interrupts;
     if (level != inputs.level) {

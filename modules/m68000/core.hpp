@@ -24,6 +24,10 @@ public:
     void step();
     /// One step, and more until the Port's horizon.
     void run();
+    /// The same, but it returns after a few thousand clocks at most.
+    void run_briefly();
+    /// It must outlive the core.
+    void set_shortcut(Shortcut& shortcut) { unit_.shortcut = &shortcut; }
 
     /// The level that /IPL2-0 encode, 0 for none. Call it from the Handler or between steps. `since` is when
     /// the pins changed, by default now; the core must have been told by the end of the next cycle to start.

@@ -67,6 +67,9 @@ struct Registers {
     static constexpr bool affects_drawing(unsigned number) {
         return number < 19 && number != 10 && number != 15;
     }
+    static constexpr bool affects_interrupts(unsigned number) {
+        return number <= 1 || number == 10 || number == 11;
+    }
 
 private:
     bool bit(int number, int position) const { return (raw[number] >> position & 1) != 0; }

@@ -37,6 +37,10 @@ public:
     void acknowledge_interrupt(Tick at);
     /// The first tick after now() at which interrupt_level() may change. Ask again after a control write.
     Tick next_interrupt_change() const;
+    /// If not, a word written to the control port leaves those two as they were.
+    static constexpr bool may_move_interrupts(std::uint16_t word) {
+        return word >> 14 == 2 && Registers::affects_interrupts(word >> 8 & 0x1F);
+    }
     /// The Z80's /INT, which is asserted for about a line in each frame.
     bool z80_interrupt() const;
     Tick next_z80_interrupt_change() const;

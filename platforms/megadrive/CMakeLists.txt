@@ -5,6 +5,7 @@ cyclescope_library(megadrive
         checkpoint.cpp
         console.cpp
         control.cpp
+        coroutine.cpp
         device.cpp
         io_chip.cpp
         main_cpu.cpp
@@ -19,4 +20,4 @@ cyclescope_library(megadrive
         cyclescope::system
         cyclescope::vdp
         cyclescope::z80
-    PRIVATE fmt::fmt)
+    PRIVATE Boost::context fmt::fmt)

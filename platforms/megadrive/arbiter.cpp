@@ -15,7 +15,9 @@ constexpr Tick z80_vdp_wait_ticks = 27;
 } // namespace
 
 Arbiter::Arbiter(const sc_core::sc_module_name& name, Sound& sound, Video& video)
-    : Device(name), sound_(sound), video_(video) {}
+    : sc_module(name), sound_(sound), video_(video) {
+    sound_.bind(*this);
+}
 
 void Arbiter::set_longest_lag(Tick ticks) {
     longest_lag_ = ticks;
@@ -48,8 +50,8 @@ void Arbiter::advance(Tick now, Tick bus_free) {
         catch_up(now);
         next_catch_up_ = longest_lag_ == never ? never : now + longest_lag_;
     }
-    const bool shared = dma_active_ || taken_until_ > now || fault_;
-    next_event_ = shared ? now : std::min({next_video_event(), sound_.promise(), next_catch_up_});
+    next_event_ =
+        dma_active_ || fault_ ? now : std::min({next_video_event(), sound_.promise(), next_catch_up_});
 }
 
 void Arbiter::catch_up(Tick now) {
@@ -98,9 +100,8 @@ void Arbiter::acknowledge_interrupt(Tick at) {
     next_event_ = 0;
 }
 
-void Arbiter::access(Transaction& transaction) {
-    bus::BusCycle& cycle = transaction.cycle;
-    const Tick granted = std::max(transaction.start, taken_until_);
+Tick Arbiter::lend_bus(bus::BusCycle& cycle, Tick asked) {
+    const Tick granted = std::max(asked, taken_until_);
     Tick held = 0;
     if (area::z80.holds(cycle.address)) {
         lock_up("Z80", cycle);
@@ -114,17 +115,15 @@ void Arbiter::access(Transaction& transaction) {
         }
     }
     taken_until_ = granted + held + stolen_ticks;
-    transaction.wait = granted - transaction.start + held +
-                       (area::vdp.holds(cycle.address) ? z80_vdp_wait_ticks : z80_wait_ticks);
+    return granted - asked + held + (area::vdp.holds(cycle.address) ? z80_vdp_wait_ticks : z80_wait_ticks);
 }
 
-/// Only for reading: the Z80's trace disassembles code in the window.
-std::uint8_t* Arbiter::find(std::uint32_t address) {
-    peeked_ = area::cartridge.holds(address) ? main_bus.peek(address) : 0xFF;
-    return &peeked_;
+/// The Z80's trace disassembles code in the window.
+std::uint8_t Arbiter::peek(std::uint32_t address) {
+    return area::cartridge.holds(address) ? main_bus.peek(address) : 0xFF;
 }
 
-void Arbiter::lock_up(std::string_view master, const bus::BusCycle& cycle) {
+void Arbiter::lock_up(std::string_view master, bus::BusCycle cycle) {
     next_event_ = 0;
     if (!fault_) {
         const bool locked = video_.locked && area::vdp.holds(cycle.address);

@@ -6,8 +6,8 @@
 namespace cyclescope::megadrive {
 
 /// Shares the 68000's bus with the Z80 and with DMA, carries the VDP's interrupts, and brings the Z80 and the
-/// VDP up to the 68000's time whenever either could affect it. Its target socket takes the Z80's cycles.
-class Arbiter : public Device {
+/// VDP up to the 68000's time whenever either could affect it.
+class Arbiter final : public sc_core::sc_module, Window {
 public:
     /// The VDP's /IPL pins.
     struct Interrupt {
@@ -31,46 +31,50 @@ public:
     /// Lets all happen that is due by `now`. The 68000 has been off its bus since `bus_free`.
     void advance(Tick now, Tick bus_free);
     /// Brings the Z80 and the VDP up to `now`, after advance().
-    void catch_up(Tick now);
+    [[gnu::noinline]] void catch_up(Tick now);
 
     /// The VDP has the bus. finish_dma() returns the tick at which it gives it back.
     bool dma_active() const { return dma_active_; }
     Tick finish_dma();
-    /// The Z80 has the bus until then.
-    Tick taken_until() const { return taken_until_; }
+    /// How long a bus cycle that the 68000 wants to start at `now` must wait for the Z80.
+    Tick wait_for_z80(Tick now) const {
+        return taken_until_ > now ? round_up(taken_until_ - now, m68000_period) : 0;
+    }
+    /// Another master has the bus.
+    bool bus_taken(Tick now) const { return dma_active_ || taken_until_ > now; }
     /// The 68000 cannot reach the Z80's space yet.
     bool z80_grant_pending() const { return sound_.grant_pending(); }
 
     Reply access_vdp(bus::BusCycle& cycle, Tick start) {
         constexpr std::uint32_t control_port = 4;
-        if (is_write(cycle.kind) && (cycle.address & 0x1C) == control_port) {
-            // It may start a DMA. /IPL follows a register as the cycle ends: too late for the next one to
-            // see.
+        const Reply reply = video_.access(cycle, start);
+        if (is_write(cycle.kind) && (cycle.address & 0x1C) == control_port &&
+            (video_.vdp().bus_requested() || vdp::Vdp::may_move_interrupts(m68000::data_lines(cycle)))) {
+            // /IPL follows a register as the cycle ends: too late for the next one to see.
             ipl_change_ = std::min(ipl_change_, start + m68000::geometry.cycles_per_access * m68000_period);
             next_event_ = 0;
         }
-        return video_.access(cycle, start);
+        return reply;
     }
     void acknowledge_interrupt(Tick at);
     Interrupt interrupt() const { return interrupt_; }
 
     /// Notes a cycle that was never acknowledged. The first one is kept.
-    void lock_up(std::string_view master, const bus::BusCycle& cycle);
+    [[gnu::cold, gnu::noinline]] void lock_up(std::string_view master, bus::BusCycle cycle);
     const std::optional<std::string>& fault() const { return fault_; }
 
 private:
-    void access(Transaction& transaction) override;
-    std::uint8_t* find(std::uint32_t address) override;
+    Tick lend_bus(bus::BusCycle& cycle, Tick asked) override;
+    std::uint8_t peek(std::uint32_t address) override;
 
     Tick next_video_event() const { return std::min(ipl_change_, z80_interrupt_change_); }
-    void take_video_event(Tick bus_free);
-    void run_dma(Tick limit);
+    [[gnu::noinline]] void take_video_event(Tick bus_free);
+    [[gnu::noinline]] void run_dma(Tick limit);
 
     Sound& sound_;
     Video& video_;
     Interrupt interrupt_;
     std::optional<std::string> fault_;
-    std::uint8_t peeked_ = 0;
 
     bool dma_active_ = false;
     Tick dma_end_ = 0;

@@ -31,7 +31,6 @@ Console::Console(const sc_core::sc_module_name& name, const Rom& rom, const plat
       cpu_("cpu", scheduler, master_clock(region_), arbiter_, ram_.bytes()) {
     cpu_.master.socket.bind(bus_.masters);
     video_.dma.socket.bind(bus_.masters);
-    sound_.window.socket.bind(arbiter_.socket);
     arbiter_.main_bus.socket.bind(bus_.masters);
 
     const auto map = [this](Area range, Device& device) {

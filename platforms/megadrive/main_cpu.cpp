@@ -24,6 +24,7 @@ MainCpu::MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler,
     : sc_module(name), master(scheduler, port_, master_clock), arbiter_(arbiter), ram_(ram) {
     port_.map(area::ram.first, ram_, bus::as_ram);
     set_ram_cost(port_.fetch_pages, bus::PageTable::unmapped);
+    core_.set_shortcut(*this);
     master.on_pause = [this] { catch_up(); };
     thread_ = sc_core::sc_spawn(
         [this] {
@@ -33,13 +34,13 @@ MainCpu::MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler,
         "run");
 }
 
-[[gnu::flatten]] bus::Response MainCpu::transact(bus::BusCycle& cycle) {
-    if (port_.now() >= master.horizon()) [[unlikely]] {
+bus::Response MainCpu::transact(bus::BusCycle& cycle) {
+    if (port_.now() >= master.horizon()) {
         take_turn();
     }
     bus::Response response = bus::Response::done;
     if (cycle.kind != bus::Access::idle) {
-        if (port_.now() >= arbiter_.next_event() && (cycle.pins & m68000::pin::locked) == 0) [[unlikely]] {
+        if (arbiter_.bus_taken(port_.now()) && (cycle.pins & m68000::pin::locked) == 0) {
             await_bus();
         }
         const bool acknowledge = cycle.kind == bus::Access::acknowledge;
@@ -47,7 +48,7 @@ MainCpu::MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler,
             wait != 0) {
             port_.stall(bus::Stall::refresh, wait);
         }
-        if (acknowledge) [[unlikely]] {
+        if (acknowledge) {
             arbiter_.acknowledge_interrupt(port_.now());
             response = bus::Response::autovector;
         } else if (!is_lost_write(cycle)) {
@@ -56,11 +57,65 @@ MainCpu::MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler,
     }
     const Tick length = Tick{cycle.clocks} * m68000_period;
     port_.spend(cycle.clocks);
-    if (port_.now() >= arbiter_.next_event()) [[unlikely]] {
+    if (port_.now() >= arbiter_.next_event()) {
         advance_arbiter(port_.now() - (cycle.kind == bus::Access::idle ? length : 0));
     }
-    set_horizon();
+    // A stopped CPU has no bus cycles, and the interrupt that wakes it comes through here.
+    const bool stopped = core_.state().event == m68000::Event::stopped && core_.state().supervisor();
+    port_.set_horizon(horizon_at(port_.now(), !stopped));
     return response;
+}
+
+[[gnu::flatten]] void MainCpu::idle(unsigned clocks) {
+    end_hastened(port_.now(), 0, clocks, false);
+}
+
+[[gnu::flatten]] int MainCpu::fetch(std::uint32_t address) {
+    return hasten({.address = address, .kind = bus::Access::fetch, .bytes = 2});
+}
+
+[[gnu::flatten]] int MainCpu::read(std::uint32_t address, unsigned bytes) {
+    return hasten({.address = address, .kind = bus::Access::read, .bytes = static_cast<std::uint8_t>(bytes)});
+}
+
+[[gnu::flatten]] int MainCpu::write(std::uint32_t address, unsigned bytes, std::uint16_t data) {
+    return hasten({address, data, bus::Access::write, static_cast<std::uint8_t>(bytes)});
+}
+
+int MainCpu::hasten(bus::BusCycle cycle) {
+    std::uint8_t* const memory = find_memory(cycle);
+    if (memory == nullptr && (is_fetch(cycle.kind) || !area::vdp.holds(cycle.address))) {
+        return declined;
+    }
+    if (arbiter_.bus_taken(port_.now())) {
+        if (arbiter_.dma_active()) {
+            return declined;
+        }
+        await_bus();
+    }
+    const Tick start = port_.now();
+    const Tick refresh = refresh_.wait(cycle.address, start);
+    if (memory == nullptr) {
+        show_open_bus(cycle);
+        take_reply(cycle, arbiter_.access_vdp(cycle, start));
+        end_hastened(port_.now(), refresh, access_clocks, true);
+    } else {
+        is_write(cycle.kind) ? store(cycle, memory) : load(cycle, memory);
+        end_hastened(start, refresh, access_clocks, true);
+    }
+    return cycle.data;
+}
+
+/// `now` is the Port's time.
+void MainCpu::end_hastened(Tick now, Tick refresh, unsigned clocks, bool on_bus) {
+    const Tick end = now + refresh + Tick{clocks} * m68000_period;
+    if (end >= arbiter_.next_event()) [[unlikely]] {
+        port_.leap(bus::Stall::refresh, refresh, clocks, 0);
+        advance_arbiter(on_bus ? end : now);
+        port_.set_horizon(horizon_at(end));
+    } else {
+        port_.leap(bus::Stall::refresh, refresh, clocks, horizon_at(end));
+    }
 }
 
 void MainCpu::take_turn() {
@@ -81,34 +136,41 @@ void MainCpu::await_bus() {
         port_.delay(bus::Stall::dma, end - port_.now());
         advance_arbiter(end); // the Z80 may have been waiting too
     }
-    if (arbiter_.taken_until() > port_.now()) {
-        port_.delay(bus::Stall::bus_granted, round_up(arbiter_.taken_until() - port_.now(), m68000_period));
+    port_.delay(bus::Stall::bus_granted, arbiter_.wait_for_z80(port_.now()));
+}
+
+/// Where the cycle's data lies, if in work RAM or in a mapped page with no wait states.
+std::uint8_t* MainCpu::find_memory(const bus::BusCycle& cycle) {
+    if (area::ram_and_mirrors.holds(cycle.address)) {
+        // Never through the socket, which would map a mirror where refresh could not hide it.
+        runs_in_ram_ |= is_fetch(cycle.kind);
+        return &ram_[cycle.address % area::ram.size()];
     }
+    const std::size_t page = m68000::BusUnit::page_of(cycle.address);
+    const bool plain = !is_write(cycle.kind) && port_.read_pages.cost[page] == plain_cost;
+    return plain ? port_.read_pages.memory[page] + cycle.address % m68000::BusUnit::page_size : nullptr;
 }
 
 /// Passes any wait states, but not the cycle's own clocks.
 void MainCpu::serve(bus::BusCycle& cycle) {
-    const std::size_t page = m68000::BusUnit::page_of(cycle.address);
-    if (area::ram_and_mirrors.holds(cycle.address)) {
-        // Never through the socket, which would map a mirror where refresh could not hide it.
-        std::uint8_t* const memory = &ram_[cycle.address % area::ram.size()];
+    if (std::uint8_t* const memory = find_memory(cycle)) {
         is_write(cycle.kind) ? store(cycle, memory) : load(cycle, memory);
-        runs_in_ram_ |= is_fetch(cycle.kind);
-    } else if (!is_write(cycle.kind) && port_.read_pages.cost[page] == plain_cost) {
-        load(cycle, port_.read_pages.memory[page] + cycle.address % m68000::BusUnit::page_size);
-    } else {
-        serve_device(cycle);
+        return;
     }
+    show_open_bus(cycle);
+    take_reply(cycle,
+               area::vdp.holds(cycle.address) ? arbiter_.access_vdp(cycle, port_.now()) : transport(cycle));
 }
 
-void MainCpu::serve_device(bus::BusCycle& cycle) {
+void MainCpu::show_open_bus(bus::BusCycle& cycle) {
     if (!is_write(cycle.kind)) {
         answer_word(cycle, core_.state().irc); // the last prefetch lingers on the bus
         port_.open_bus = cycle.data;
     }
-    const Reply reply =
-        area::vdp.holds(cycle.address) ? arbiter_.access_vdp(cycle, port_.now()) : transport(cycle);
-    if (reply.response == bus::Response::error) {
+}
+
+void MainCpu::take_reply(const bus::BusCycle& cycle, const Reply& reply) {
+    if (reply.response == bus::Response::error) [[unlikely]] {
         arbiter_.lock_up("68000", cycle);
     }
     if (reply.wait != 0) {
@@ -125,35 +187,41 @@ Reply MainCpu::transport(bus::BusCycle& cycle) {
     return master.transport(cycle, port_.now());
 }
 
-void MainCpu::advance_arbiter(Tick bus_free) {
+[[gnu::flatten]] void MainCpu::advance_arbiter(Tick bus_free) {
     arbiter_.advance(port_.now(), bus_free);
-    core_.set_ipl(arbiter_.interrupt().level, arbiter_.interrupt().since);
+    if (const Arbiter::Interrupt pins = arbiter_.interrupt(); pins.level != core_.state().interrupts.level) {
+        core_.set_ipl(pins.level, pins.since);
+    }
     if (arbiter_.fault()) {
         master.request_stop();
     }
 }
 
-/// Refresh concerns the first bus cycle that starts at or after its tick, which is the first to end a cycle
-/// later.
-void MainCpu::set_horizon() {
-    const bool ram_due = port_.now() >= refresh_.ram_due;
-    if (ram_due != ram_hidden_) {
-        ram_hidden_ = ram_due;
-        const bus::Cost cost = ram_due ? bus::PageTable::unmapped : plain_cost;
+void MainCpu::hide_ram_if_due(Tick now) {
+    const bool due = now >= refresh_.ram_due;
+    if (due != ram_hidden_) {
+        ram_hidden_ = due;
+        const bus::Cost cost = due ? bus::PageTable::unmapped : plain_cost;
         set_ram_cost(port_.read_pages, cost);
         set_ram_cost(port_.write_pages, cost);
         if (runs_in_ram_) {
             set_ram_cost(port_.fetch_pages, cost);
         }
     }
-    Tick horizon = std::min(master.horizon(), arbiter_.next_event());
-    // A stopped CPU has no bus cycles, and the interrupt that wakes it comes through transact().
-    if (core_.state().event != m68000::Event::stopped || !core_.state().supervisor()) {
-        const Tick refresh =
-            ram_due ? refresh_.cartridge_due : std::min(refresh_.cartridge_due, refresh_.ram_due);
-        horizon = std::min(horizon, refresh + access_ticks);
+}
+
+/// Makes the page tables ready for the next cycle, and returns the Port's horizon.
+Tick MainCpu::horizon_at(Tick now, bool refreshes) {
+    hide_ram_if_due(now);
+    Tick event = arbiter_.bus_taken(now) ? now : arbiter_.next_event();
+    if (refreshes) {
+        // Refresh concerns the first bus cycle that starts at or after its tick, which is the first to end a
+        // cycle later.
+        const Tick refresh = std::min(refresh_.cartridge_due, ram_hidden_ ? never : refresh_.ram_due);
+        event = std::min(event, refresh + access_ticks);
     }
-    port_.set_horizon(horizon);
+    // One tick's credit pays for no cycle, but keeps the Shortcut open.
+    return std::min(master.horizon(), std::max(event, now + 1));
 }
 
 } // namespace cyclescope::megadrive

@@ -9,7 +9,7 @@ namespace cyclescope::megadrive {
 
 /// The 68000 as the console wires it: with refresh, the arbiter, the VDP's interrupts and no /BERR.
 /// It is the one master that takes turns with the Scheduler; the other chips follow it.
-class MainCpu : bus::Handler, public sc_core::sc_module {
+class MainCpu final : bus::Handler, m68000::Shortcut, public sc_core::sc_module {
     bus::Port port_{*this, m68000::geometry, m68000_period};
     m68000::Core core_{port_};
 
@@ -28,16 +28,27 @@ public:
     }
 
 private:
-    // transact() runs for every refresh, so the rarer work is kept out of it.
     bus::Response transact(bus::BusCycle& cycle) override;
-    [[gnu::noinline]] void take_turn();
-    [[gnu::noinline]] void await_bus();
-    [[gnu::noinline]] void serve_device(bus::BusCycle& cycle);
-    [[gnu::noinline]] void advance_arbiter(Tick bus_free);
-    [[gnu::noinline]] Reply transport(bus::BusCycle& cycle);
-    void serve(bus::BusCycle& cycle);
+
+    // The Shortcut, for memory and the VDP. It runs for every refresh, so the rarer work is kept out of it.
+    void idle(unsigned clocks) override;
+    int fetch(std::uint32_t address) override;
+    int read(std::uint32_t address, unsigned bytes) override;
+    int write(std::uint32_t address, unsigned bytes, std::uint16_t data) override;
+    int hasten(bus::BusCycle cycle);
+    void end_hastened(Tick start, Tick refresh, unsigned clocks, bool on_bus);
+
+    void take_turn();
     void catch_up();
-    void set_horizon();
+    [[gnu::noinline]] void await_bus();
+    [[gnu::noinline]] void advance_arbiter(Tick bus_free);
+    std::uint8_t* find_memory(const bus::BusCycle& cycle);
+    void serve(bus::BusCycle& cycle);
+    void show_open_bus(bus::BusCycle& cycle);
+    void take_reply(const bus::BusCycle& cycle, const Reply& reply);
+    Reply transport(bus::BusCycle& cycle);
+    void hide_ram_if_due(Tick now);
+    Tick horizon_at(Tick now, bool refreshes = true);
 
     Arbiter& arbiter_;
     std::span<std::uint8_t> ram_;

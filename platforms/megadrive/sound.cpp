@@ -12,7 +12,6 @@ constexpr Tick acknowledge_delay = 57;
 
 Sound::Sound(const sc_core::sc_module_name& name, bool lockstep) : Device(name), lockstep_(lockstep) {
     sound_bus_.map_ram(port_);
-    sc_core::sc_spawn([this] { run(); }, "run");
 }
 
 void Sound::run_until(Tick limit, Tick bus_free) {
@@ -43,8 +42,7 @@ void Sound::resume(Tick limit, Tick bus_free) {
     limit_ = limit;
     bus_free_ = bus_free;
     running_ = true;
-    resumed_.notify();
-    sc_core::wait(suspended_);
+    coroutine_.resume();
 }
 
 void Sound::set_bus_request(bool asserted, Tick at) {
@@ -91,7 +89,7 @@ void Sound::show(z80::Input input, Tick at, bool asserted) {
 void Sound::start_trace(waves::Trace& trace, Frequency master_clock) {
     tracer_.emplace(
         trace, name(), master_clock, port_, core_.state(), [this](std::uint32_t address) -> std::uint8_t {
-            return SoundBus::window.holds(address) ? window.peek(sound_bus_.shared_address(address)) : 0xFF;
+            return SoundBus::window.holds(address) ? window_->peek(sound_bus_.shared_address(address)) : 0xFF;
         });
     show(z80::Input::busrq_n, port_.now(), bus_requested_);
     show(z80::Input::reset_n, port_.now(), in_reset_);
@@ -107,14 +105,14 @@ std::uint8_t* Sound::find(std::uint32_t address) {
 }
 
 void Sound::run() {
-    if (!running_) {
-        sc_core::wait(resumed_);
-    }
     order_ = Order::none;
     for (;;) {
         try {
             start_stretch();
             core_.run();
+            if (order_ == Order::rewind) {
+                obey_order();
+            }
         } catch (const Abandon&) {
             obey_order();
         }
@@ -150,70 +148,94 @@ void Sound::start_stretch() {
     }
 }
 
-bus::Response Sound::transact(bus::BusCycle& cycle) {
+[[gnu::flatten]] bus::Response Sound::transact(bus::BusCycle& cycle) {
     ++served_;
-    if (SoundBus::is_shared(cycle)) {
-        await_turn(cycle);
-        use_main_bus(cycle);
+    if (order_ != Order::rewind && serve(cycle)) [[likely]] {
+        set_horizon();
     } else {
-        if (!ahead_) {
-            await_turn(cycle);
-        }
-        sound_bus_.serve(cycle, port_);
+        port_.set_horizon(0);
     }
-    // /INT is sampled as the last T-state begins, and must be known up to there.
-    while (interrupt_change_ <= port_.now() - z80_period) {
-        suspend();
-    }
-    set_horizon();
     return bus::Response::done;
 }
 
-void Sound::await_turn(const bus::BusCycle& cycle) {
+bool Sound::serve(bus::BusCycle& cycle) {
+    if (SoundBus::is_shared(cycle)) {
+        if (!await_turn(cycle) || !use_main_bus(cycle)) {
+            return false;
+        }
+    } else if (ahead_ || await_turn(cycle)) {
+        sound_bus_.serve(cycle, port_);
+    } else {
+        return false;
+    }
+    // /INT is sampled as the last T-state begins, and must be known up to there.
+    while (interrupt_change_ <= port_.now() - z80_period) {
+        if (!suspend()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool Sound::await_turn(const bus::BusCycle& cycle) {
     while (port_.now() >= limit_ || in_reset_ || bus_requested_) {
         if (port_.now() < limit_ && !in_reset_) {
             // /BUSRQ is sampled as the last T-state of a machine cycle begins.
             if (!z80::begins_machine_cycle(cycle) || requested_at_ + z80_period > port_.now()) {
-                return;
+                break;
             }
             granted_at_ = port_.now();
         }
-        suspend();
+        if (!suspend()) {
+            return false;
+        }
     }
+    return true;
 }
 
-void Sound::use_main_bus(bus::BusCycle& cycle) {
-    const std::optional<Checkpoint::Answer> repeated = checkpoint_.next_answer();
-    const Checkpoint::Answer answer = repeated ? *repeated : ask_main_bus(cycle);
+bool Sound::use_main_bus(bus::BusCycle& cycle) {
+    std::optional<Checkpoint::Answer> answer = checkpoint_.next_answer();
+    if (!answer) {
+        answer = ask_main_bus(cycle);
+    }
+    if (!answer) {
+        return false;
+    }
     if (ahead_) {
-        checkpoint_.note(answer);
+        checkpoint_.note(*answer);
     }
-    cycle.data = answer.data;
-    port_.stall(bus::Stall::slow_region, answer.wait);
+    cycle.data = answer->data;
+    port_.stall(bus::Stall::slow_region, answer->wait);
     port_.spend(cycle.clocks);
+    return true;
 }
 
-Checkpoint::Answer Sound::ask_main_bus(bus::BusCycle cycle) {
-    while (bus_free_ == never) {
-        suspend();
-    }
-    const Tick asked = std::max(port_.now(), bus_free_);
-    cycle.address = sound_bus_.shared_address(cycle.address);
-    const Tick end = asked + window.transport(cycle, asked).wait;
-    return {static_cast<std::uint8_t>(cycle.data), round_up(end - port_.now(), z80_period)};
+std::optional<Checkpoint::Answer> Sound::ask_main_bus(bus::BusCycle cycle) {
+    const std::uint32_t address = cycle.address;
+    do {
+        if (bus_free_ != never) {
+            const Tick asked = std::max(port_.now(), bus_free_);
+            cycle.address = sound_bus_.shared_address(address);
+            if (const Tick wait = window_->lend_bus(cycle, asked); wait != never) {
+                return {{static_cast<std::uint8_t>(cycle.data),
+                         round_up(asked + wait - port_.now(), z80_period)}};
+            }
+        }
+    } while (suspend());
+    return std::nullopt;
 }
 
 void Sound::hand_back() {
     running_ = false;
-    suspended_.notify();
-    sc_core::wait(resumed_);
+    coroutine_.yield();
 }
 
-void Sound::suspend() {
+bool Sound::suspend() {
     hand_back();
-    if (order_ != Order::none) {
+    if (order_ == Order::reset) {
         throw Abandon{};
     }
+    return order_ == Order::none;
 }
 
 } // namespace cyclescope::megadrive

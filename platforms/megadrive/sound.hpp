@@ -2,26 +2,38 @@
 
 #include "modules/z80/tracer.hpp"
 #include "platforms/megadrive/checkpoint.hpp"
+#include "platforms/megadrive/coroutine.hpp"
 #include "platforms/megadrive/device.hpp"
 
 namespace cyclescope::megadrive {
 
+/// The Z80's way to the 68000's bus.
+class Window {
+public:
+    virtual ~Window() = default;
+
+    /// Serves a cycle that could start at `asked`, and returns the ticks that it waits from then on. With
+    /// `never`, nothing has happened and the Z80 must ask again when it is next run.
+    virtual Tick lend_bus(bus::BusCycle& cycle, Tick asked) = 0;
+    /// A debug read.
+    virtual std::uint8_t peek(std::uint32_t address) = 0;
+};
+
 /// The Z80 with its RAM, its bank register and the YM2612. It answers area::z80.
 ///
-/// The Z80's thread only runs inside run_until(), and takes no shared cycle at or after the tick given there.
-/// On its own bus it runs ahead, in the hope that its inputs stay as they are; if they do not, it goes back
-/// to a Checkpoint. In lockstep, and while it is traced, it never does.
+/// The Z80's Coroutine only runs inside run_until(), and takes no shared cycle at or after the tick given
+/// there. On its own bus it runs ahead, in the hope that its inputs stay as they are; if they do not, it goes
+/// back to a Checkpoint. In lockstep, and while it is traced, it never does.
 class Sound : public Device, bus::Handler {
 public:
     Sound(const sc_core::sc_module_name& name, bool lockstep);
 
-    /// The Z80's way to the 68000's bus.
-    Link window{"window"};
+    void bind(Window& window) { window_ = &window; }
 
     /// The Z80 will not ask for the 68000's bus before this, unless one of its inputs changes.
     Tick promise() const { return stopped() ? never : port_.now(); }
     /// Runs the cycles that start before `limit`. One that needs the 68000's bus may have it from `bus_free`
-    /// on; with `never` it waits for a later call. Call it from a thread.
+    /// on; with `never` it waits for a later call.
     void run_until(Tick limit, Tick bus_free = never);
     /// The same, and undoes any cycles that start later.
     void settle(Tick at);
@@ -47,7 +59,8 @@ public:
     void stop_trace() { tracer_.reset(); }
 
 private:
-    /// What the Z80's thread must do when it next wakes. Within an instruction it first throws Abandon.
+    /// What the Z80 must do when it next wakes. Within an instruction, a reset throws Abandon. A rewind is
+    /// too common for that: the rest of the instruction runs with its cycles ignored.
     enum class Order : std::uint8_t { none, reset, rewind };
     struct Abandon {};
 
@@ -63,15 +76,16 @@ private:
     void access(Transaction& transaction) override;
     std::uint8_t* find(std::uint32_t address) override;
 
-    // On the Z80's thread.
+    // In the Z80's Coroutine. Those that return a bool give false once the instruction is to be undone.
     [[noreturn]] void run();
     void start_stretch();
     bus::Response transact(bus::BusCycle& cycle) override;
-    void await_turn(const bus::BusCycle& cycle);
-    void use_main_bus(bus::BusCycle& cycle);
-    Checkpoint::Answer ask_main_bus(bus::BusCycle cycle);
+    bool serve(bus::BusCycle& cycle);
+    bool await_turn(const bus::BusCycle& cycle);
+    bool use_main_bus(bus::BusCycle& cycle);
+    std::optional<Checkpoint::Answer> ask_main_bus(bus::BusCycle cycle);
     void hand_back();
-    void suspend();
+    bool suspend();
     void obey_order();
     void set_horizon() { port_.set_horizon(std::min(ahead_ ? ahead_until_ : limit_, interrupt_change_)); }
 
@@ -79,6 +93,7 @@ private:
     bus::Port port_{*this, z80::geometry, z80_period};
     z80::Core core_{port_};
     Checkpoint checkpoint_{core_, port_, sound_bus_};
+    Window* window_ = nullptr;
     bool lockstep_;
     std::optional<z80::Tracer> tracer_;
 
@@ -96,9 +111,8 @@ private:
     Tick lead_ = shortest_lead;
     std::uint64_t served_ = 0; ///< cycles that came to transact()
     Order order_ = Order::none;
-    bool running_ = false; ///< it is the Z80's thread that has the turn
-    sc_core::sc_event resumed_;
-    sc_core::sc_event suspended_;
+    bool running_ = false; ///< it is the Z80 that has the turn
+    Coroutine coroutine_{[this] { run(); }};
 };
 
 } // namespace cyclescope::megadrive
