@@ -10,6 +10,11 @@ constexpr Tick refresh_ticks = Line::refresh_ticks;
 /// From emulators: the first instruction starts at tick 186.
 constexpr Tick reset_ticks = 132;
 
+/// How long before its end a cycle makes its access.
+constexpr Tick lead_of(bus::Access kind) {
+    return kind == bus::Access::idle || bus::is_write(kind) ? 0 : read_lead;
+}
+
 constexpr Transfer::Strobe strobe_of(bus::Access kind) {
     using enum Transfer::Strobe;
     return kind == bus::Access::idle ? none : bus::is_write(kind) ? write : read;
@@ -32,7 +37,6 @@ void Chip::resume(const State& state, const Line& line) {
     now_ = port_.now();
     interrupts_held_ = false;
     join_line(line);
-    port_.set_horizon(0);
 }
 
 void Chip::join_line(const Line& line) {
@@ -41,15 +45,21 @@ void Chip::join_line(const Line& line) {
         *event = *event <= now_ ? never : *event;
     }
     run_events();
+    end_calm();
 }
 
 void Chip::map(std::uint32_t address, std::span<std::uint8_t> memory, unsigned rights) {
-    for (std::size_t offset = -address % page_size; offset + page_size <= memory.size();
+    for (std::size_t offset = -address % page_size;
+         offset + page_size <= memory.size() && address + offset < bus::PageTable::size * page_size;
          offset += page_size) {
         const std::uint32_t page = address + offset;
         if (!in_system_area(page, 0x2000, 0x2fff) && !in_system_area(page, 0x4000, 0x4fff)) {
             port_.map(page, memory.subspan(offset, page_size), rights,
                       access_ticks(page, state_.fast_rom) - fast_ticks);
+        }
+        if (access_ticks(page, true) != access_ticks(page, false) && !in_memsel_pages_[page / page_size]) {
+            in_memsel_pages_[page / page_size] = true;
+            memsel_pages_.push_back(page / page_size);
         }
     }
 }
@@ -59,18 +69,52 @@ void Chip::set_fast_rom(bool fast) {
         return;
     }
     state_.fast_rom = fast;
+    const bus::Cost cost = bus::cost_of(fast ? fast_ticks : slow_ticks, 1);
     for (bus::PageTable* pages : {&port_.fetch_pages, &port_.read_pages, &port_.write_pages}) {
-        for (std::uint32_t page = bus::PageTable::size / 2; page < bus::PageTable::size; ++page) {
+        for (const std::uint16_t page : memsel_pages_) {
             if (pages->cost[page] != bus::PageTable::unmapped) {
-                pages->cost[page] = bus::cost_of(access_ticks(page * page_size, fast), 1);
+                pages->cost[page] = cost;
             }
         }
     }
 }
 
+[[gnu::always_inline]] inline void Chip::access(bus::BusCycle& cycle) {
+    if (!bus::is_write(cycle.kind)) {
+        cycle.data = port_.open_bus & 0xff;
+    }
+    if (on_b_bus(cycle.address)) {
+        const std::uint32_t address = std::exchange(cycle.address, cycle.address & 0xffff);
+        access_b(cycle);
+        cycle.address = address;
+    } else if (!on_chip(cycle.address) || !access_register(cycle)) {
+        access_a(cycle);
+    }
+}
+
+/// A cycle that the Port's credit covers is calm: set_horizon() has seen to it that nothing else happens in
+/// it. It is paid for like an inline one, unless its access has ended the calm.
 bus::Response Chip::transact(bus::BusCycle& cycle) {
     const bool idle = cycle.kind == bus::Access::idle;
     const unsigned ticks = idle ? fast_ticks : access_ticks(cycle.address, state_.fast_rom);
+    const bus::Cost cost = bus::cost_of(ticks, 1);
+    if (idle || port_.credit < cost) {
+        run_eventful_cycle(cycle, ticks);
+        return bus::Response::done;
+    }
+    const Tick end = port_.now() + ticks;
+    now_ = end - lead_of(cycle.kind);
+    access(cycle);
+    if (port_.credit < cost) {
+        end_cycle(cycle, ticks);
+    } else {
+        port_.credit -= cost;
+        now_ = end;
+    }
+    return bus::Response::done;
+}
+
+void Chip::run_eventful_cycle(bus::BusCycle& cycle, unsigned ticks) {
     now_ = port_.now();
     if (state_.dma.wants_bus() && std::exchange(state_.dma.halts_cpu, true)) [[unlikely]] {
         lend_bus(ticks);
@@ -81,20 +125,21 @@ bus::Response Chip::transact(bus::BusCycle& cycle) {
         refresh();
         book(bus::Stall::refresh);
     }
-
-    const Tick start = now_;
-    const Tick lead = idle || bus::is_write(cycle.kind) ? 0 : read_lead;
-    pass(ticks - lead);
-    if (!idle) {
+    pass(ticks - lead_of(cycle.kind));
+    if (cycle.kind != bus::Access::idle) {
         access(cycle);
     }
-    pass(lead);
+    end_cycle(cycle, ticks);
+}
+
+/// All that follows a cycle's access.
+void Chip::end_cycle(const bus::BusCycle& cycle, unsigned ticks) {
+    pass(lead_of(cycle.kind));
     port_.stall(bus::Stall::slow_region, ticks - fast_ticks);
     port_.spend(1);
     if (observer_ != nullptr) [[unlikely]] {
-        observe_cpu(cycle, start);
+        observe_cpu(cycle, now_ - ticks);
     }
-
     if (now_ >= state_.refresh_at) {
         refresh();
         port_.stall(bus::Stall::refresh, refresh_ticks);
@@ -102,20 +147,6 @@ bus::Response Chip::transact(bus::BusCycle& cycle) {
     set_horizon(board_.keep_up(now_));
     if (state_.interrupts) {
         drive_interrupts();
-    }
-    return bus::Response::done;
-}
-
-void Chip::access(bus::BusCycle& cycle) {
-    if (!bus::is_write(cycle.kind)) {
-        cycle.data = port_.open_bus & 0xff;
-    }
-    if (on_b_bus(cycle.address)) {
-        const std::uint32_t address = std::exchange(cycle.address, cycle.address & 0xffff);
-        access_b(cycle);
-        cycle.address = address;
-    } else if (!on_chip(cycle.address) || !access_register(cycle)) {
-        access_a(cycle);
     }
 }
 
@@ -176,7 +207,7 @@ void Chip::refresh() {
 
 void Chip::set_horizon(Tick limit) {
     const bool every_cycle = state_.dma.wants_bus() || interrupts_held_;
-    port_.set_horizon(every_cycle ? 0 : std::min({limit, next_event_, state_.refresh_at}));
+    port_.set_horizon(every_cycle ? 0 : std::min(std::min(limit, next_event_), state_.refresh_at));
 }
 
 /// An interrupt that a write to NMITIMEN brings on is not seen until one cycle later (test_nmi).

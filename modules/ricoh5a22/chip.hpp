@@ -7,6 +7,8 @@
 #include "modules/ricoh5a22/timer.hpp"
 #include "modules/w65c816/core.hpp"
 
+#include <bitset>
+
 namespace cyclescope::ricoh5a22 {
 
 /// All of a 5A22 but its 65c816 core, between two CPU cycles.
@@ -54,14 +56,17 @@ public:
     /// Reads or writes one of the chip's registers, at once. Returns false if there is none at the address.
     bool access_register(bus::BusCycle& cycle);
 
+    /// A Board calls this if an access has brought forward the tick that its keep_up() gave.
+    void end_calm() { port_.set_horizon(0); }
+
     /// The observer sees the CPU's cycles only while something watches the Port. Null for none.
     void observe(Observer* observer) { observer_ = observer; }
 
 private:
-    static constexpr std::uint32_t page_size = 0x1000;
-
     // chip.cpp: the CPU's cycles and the passing of time
     bus::Response transact(bus::BusCycle& cycle) override;
+    [[gnu::noinline]] void run_eventful_cycle(bus::BusCycle& cycle, unsigned ticks);
+    [[gnu::noinline]] void end_cycle(const bus::BusCycle& cycle, unsigned ticks);
     void access(bus::BusCycle& cycle);
     void access_a(bus::BusCycle& cycle);
     void access_b(bus::BusCycle& cycle); ///< at $2100-$21FF of bank 0
@@ -94,7 +99,9 @@ private:
     void run_hdma(Tick lead);
     void advance_table(unsigned number);
     template <bool inward>
-    void transfer(unsigned channel, std::uint32_t address, std::uint8_t b_address);
+    unsigned run_burst(unsigned number, unsigned index);
+    template <bool inward, class Pass>
+    void move_byte(std::uint32_t address, std::uint8_t b_address, Pass pass_half);
     void transfer(unsigned channel, std::uint32_t address, std::uint8_t b_address);
     std::uint8_t read_table(unsigned channel, std::uint32_t address);
     void dma_access_a(bus::BusCycle& cycle);
@@ -110,6 +117,8 @@ private:
     bool interrupts_held_ = false;
     bus::Stall dma_cause_ = bus::Stall::dma;
     Observer* observer_ = nullptr;
+    std::vector<std::uint16_t> memsel_pages_; ///< those ever mapped whose speed depends on FastROM
+    std::bitset<bus::PageTable::size> in_memsel_pages_;
 };
 
 [[gnu::always_inline]] inline void Chip::access_a(bus::BusCycle& cycle) {

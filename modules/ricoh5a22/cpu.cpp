@@ -27,18 +27,16 @@ void Cpu::start_trace(waves::Trace& trace, const std::string& scope) {
                     [this](std::uint32_t address) { return master.peek(address).value_or(0); });
 }
 
-void Cpu::access_b(bus::BusCycle& cycle, Tick tick) {
-    if (on_ppu(cycle.address)) {
-        access_ppu(cycle, tick);
-    } else if (on_sound_ports(cycle.address) && sound_ports) {
-        master.give_way(tick);
-        sound_ports(cycle);
-    } else {
-        master.transport(cycle, tick);
-    }
+void Cpu::access_a(bus::BusCycle& cycle, Tick tick) {
+    master.transport(cycle, tick);
+    chip_.end_calm(); // the target may have set an event
 }
 
-void Cpu::access_ppu(bus::BusCycle& cycle, Tick tick) {
+void Cpu::access_b(bus::BusCycle& cycle, Tick tick) {
+    if (!on_ppu(cycle.address)) {
+        Cpu::access_a(cycle, tick);
+        return;
+    }
     ppu_data_ = cycle.data;
     ppu_extension_->start = tick;
     ppu_payload_.set_command(bus::is_write(cycle.kind) ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);

@@ -29,10 +29,6 @@ public:
     /// `start` of its CycleExtension, whose `cycle` is left empty, and is not in its delay.
     tlm_utils::simple_initiator_socket<Cpu> ppu{"ppu"};
 
-    /// If set, this serves $2140-$217F in place of `master.socket`, after the same turn. It must not wait,
-    /// notify an event or write a signal.
-    std::function<void(bus::BusCycle&)> sound_ports;
-
     Chip& chip() { return chip_; }
     const Chip& chip() const { return chip_; }
 
@@ -40,15 +36,17 @@ public:
     void start_trace(waves::Trace& trace, const std::string& scope);
     void stop_trace() { tracer_.reset(); }
 
-private:
-    void access_a(bus::BusCycle& cycle, Tick tick) override { master.transport(cycle, tick); }
+protected:
+    /// Both use the sockets.
+    void access_a(bus::BusCycle& cycle, Tick tick) override;
     void access_b(bus::BusCycle& cycle, Tick tick) override;
+
+private:
     Line next_line() override { return wiring_.next_line(); }
     void set_io_pins(std::uint8_t levels, Tick tick) override { wiring_.set_io_pins(levels, tick); }
     Controllers& controllers() override { return wiring_.controllers; }
     Tick keep_up(Tick now) override;
     Tick keep_up_in_dma(Tick now) override;
-    void access_ppu(bus::BusCycle& cycle, Tick tick);
 
     Wiring wiring_;
     std::uint8_t ppu_data_ = 0;

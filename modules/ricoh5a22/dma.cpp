@@ -1,5 +1,7 @@
 #include "modules/ricoh5a22/chip.hpp"
 
+#include <bit>
+
 // Times are from anomie's timing notes; the special cases from test_dma, test_dmavalid and test_hdma.
 namespace cyclescope::ricoh5a22 {
 namespace {
@@ -42,17 +44,15 @@ constexpr void put(std::uint8_t& mask, unsigned channel, bool set) {
     }
 }
 
-/// Moves a byte from the B bus to the A bus if `inward`, else the other way.
-template <bool inward>
-[[gnu::always_inline]] inline void Chip::transfer(unsigned channel, std::uint32_t address,
-                                                  std::uint8_t b_address) {
-    using enum Transfer::Strobe;
+/// Moves a byte from the B bus to the A bus if `inward`, else the other way, and leaves it on the open bus.
+template <bool inward, class Pass>
+[[gnu::always_inline]] inline void Chip::move_byte(std::uint32_t address, std::uint8_t b_address,
+                                                   Pass pass_half) {
     const bool to_wram_port = b_address == wram_port_address;
     const bool b_answers = !to_wram_port || !selects_wram(address); // WRAM cannot serve both buses at once
     const std::uint32_t port = b_bus_address + b_address;
-    const Tick start = now_;
 
-    pass(slow_ticks / 2);
+    pass_half();
     bus::BusCycle from{inward ? port : address, static_cast<std::uint8_t>(port_.open_bus), bus::Access::read};
     from.pins = inward || to_wram_port ? pin::dma : pin::dma | pin::to_b_bus;
     if constexpr (!inward) {
@@ -64,15 +64,24 @@ template <bool inward>
     }
     const std::uint8_t data = port_.open_bus = from.data;
 
-    pass(slow_ticks / 2);
+    pass_half();
     bus::BusCycle to{inward ? address : port, data, bus::Access::write, 1, pin::dma};
     if constexpr (inward) {
         dma_access_a(to);
     } else if (b_answers) {
         access_b(to);
     }
+}
+
+/// One byte, with whatever else happens meanwhile.
+void Chip::transfer(unsigned channel, std::uint32_t address, std::uint8_t b_address) {
+    using enum Transfer::Strobe;
+    const bool inward = state_.dma.channels[channel].reads_b_bus();
+    const auto pass_half = [this] { pass(slow_ticks / 2); };
+    inward ? move_byte<true>(address, b_address, pass_half) : move_byte<false>(address, b_address, pass_half);
     if (observer_ != nullptr) [[unlikely]] {
-        observer_->on_transfer({start, now_, address, b_address, data, inward ? write : read,
+        observer_->on_transfer({now_ - slow_ticks, now_, address, b_address,
+                                static_cast<std::uint8_t>(port_.open_bus), inward ? write : read,
                                 inward ? read : write,
                                 dma_cause_ == bus::Stall::dma ? Transfer::By::dma : Transfer::By::hdma,
                                 static_cast<std::uint8_t>(channel)});
@@ -80,10 +89,33 @@ template <bool inward>
     dma_pass(0);
 }
 
-[[gnu::always_inline]] inline void Chip::transfer(unsigned channel, std::uint32_t address,
-                                                  std::uint8_t b_address) {
-    state_.dma.channels[channel].reads_b_bus() ? transfer<true>(channel, address, b_address)
-                                               : transfer<false>(channel, address, b_address);
+/// Moves the bytes of a DMA, from number `index` on, in which nothing else happens, short of the last. Gives
+/// their count.
+template <bool inward>
+unsigned Chip::run_burst(unsigned number, unsigned index) {
+    const Tick calm_until = std::min(std::min(next_event_, keep_up_at_), state_.refresh_at);
+    if (observer_ != nullptr || calm_until <= now_) {
+        return 0;
+    }
+    Channel& channel = state_.dma.channels[number];
+    const std::uint16_t left = channel.word(Channel::das);
+    const unsigned count =
+        std::min<Tick>((calm_until - now_ - 1) / slow_ticks, static_cast<std::uint16_t>(left - 1));
+    const std::uint32_t bank = channel.bytes[Channel::a1b] << 16;
+    const int step = channel.step();
+    std::uint16_t offset = channel.word(Channel::a1t);
+    std::uint32_t ports = 0; // the next four, from the right
+    for (unsigned byte = 0; byte < 4; ++byte) {
+        ports |= std::uint32_t{channel.b_address(index + byte)} << 8 * byte;
+    }
+    for (unsigned moved = 0; moved < count; ++moved) {
+        move_byte<inward>(bank | offset, ports, [this] { now_ += slow_ticks / 2; });
+        offset += step;
+        ports = std::rotr(ports, 8);
+    }
+    channel.set_word(Channel::a1t, offset);
+    channel.set_word(Channel::das, left - count);
+    return count;
 }
 
 /// The CPU's clock runs on unused meanwhile, so the CPU resumes after a whole number of its next cycle.
@@ -137,6 +169,10 @@ void Chip::run_dma() {
         }
         Channel& channel = dma.channels[number];
         for (unsigned index = 0; has(dma.mdmaen, number); ++index) {
+            if (dma.job == Dma::HdmaJob::none) {
+                index +=
+                    channel.reads_b_bus() ? run_burst<true>(number, index) : run_burst<false>(number, index);
+            }
             transfer(number, channel.take_address(Channel::a1b, Channel::a1t, channel.step()),
                      channel.b_address(index));
             const std::uint16_t left = channel.word(Channel::das) - 1;

@@ -12,6 +12,7 @@ inline constexpr unsigned fast_ticks = 6;
 inline constexpr unsigned slow_ticks = 8;
 inline constexpr unsigned joypad_ticks = 12;
 
+inline constexpr std::uint32_t page_size = 0x1000; ///< of the Port
 inline constexpr std::uint32_t wram_address = 0x7e0000;
 inline constexpr std::uint32_t wram_size = 0x20000;
 inline constexpr std::uint32_t b_bus_address = 0x2100;

@@ -68,14 +68,20 @@ bool Chip::access_register(bus::BusCycle& cycle) {
 }
 
 std::uint8_t Chip::read_register(std::uint16_t address, std::uint8_t open_bus) {
+    const auto acknowledge = [this](bool flag) {
+        if (flag) {
+            end_calm(); // the read may have released the core's input
+        }
+        return flag;
+    };
     if (address >= joy1l) {
         return joypad().results[(address - joy1l) / 2] >> 8 * (address % 2);
     }
     switch (address) {
     case joya: joypad(); return (open_bus & 0xfc) | board_.controllers().clock(0);
     case joyb: joypad(); return (open_bus & 0xe0) | 0x1c | board_.controllers().clock(1);
-    case rdnmi: return bit(7, state_.timer.read_nmi_flag()) | (open_bus & 0x70) | chip_version;
-    case timeup: return bit(7, state_.timer.read_irq_flag()) | (open_bus & 0x7f);
+    case rdnmi: return bit(7, acknowledge(state_.timer.read_nmi_flag())) | (open_bus & 0x70) | chip_version;
+    case timeup: return bit(7, acknowledge(state_.timer.read_irq_flag())) | (open_bus & 0x7f);
     case hvbjoy: {
         const Line& line = state_.timer.line();
         const Tick position = now_ - line.start;
@@ -124,7 +130,10 @@ void Chip::write_register(std::uint16_t address, std::uint8_t value) {
     case memsel: set_fast_rom((value & 1) != 0); break;
     default: break;
     }
-    plan_events();
+    if (address == nmitimen || (address >= htimel && address <= hdmaen)) {
+        plan_events();
+        end_calm();
+    }
 }
 
 /// The port is part of the WRAM chip. It lives here because DMA has to know of it.

@@ -1,6 +1,7 @@
 #include "modules/sppu/ppu.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 // What the CPU can see of the sprites: the OAM port, and the overflow flags (fullsnes, "Sprites (OBJs)").
@@ -9,6 +10,9 @@ namespace {
 
 constexpr unsigned object_count = 128;
 constexpr unsigned high_table = 0x200;
+constexpr unsigned tallest = 64;
+constexpr unsigned most_objects = 32; ///< in a line
+constexpr unsigned most_tiles = 34;
 constexpr Tick ticks_per_object = 8;
 constexpr std::uint8_t range_over = 0x40;
 constexpr std::uint8_t time_over = 0x80;
@@ -34,62 +38,103 @@ constexpr unsigned first_object(const State& state) {
 
 } // namespace
 
-/// What the search of OAM finds in each line.
-struct Ppu::Scan {
-    struct Line {
-        std::uint8_t objects = 0;
-        std::uint8_t last = 0; ///< how far the search had come at its last find
-        std::uint16_t tiles = 0;
-
-        std::uint8_t overflow() const {
-            return (objects > 32 ? range_over : 0) | (tiles > 34 ? time_over : 0);
-        }
-    };
-
-    std::array<Line, 256> lines;
+/// The lines that an object is in, which wrap round at 256, and its tiles in each.
+struct Ppu::Footprint {
+    unsigned top;
+    unsigned height; ///< 0 if it is off the screen
+    unsigned tiles;
 };
 
-Ppu::Scan Ppu::scan_objects() const {
-    Scan scan;
-    for (unsigned turn = 0; turn < object_count; ++turn) {
-        const unsigned index = (first_object(state_) + turn) % object_count;
-        const unsigned extra = memories_.oam[high_table + index / 4] >> index % 4 * 2;
-        const Size size = object_sizes[state_.obsel >> 5][extra >> 1 & 1];
-        const int left = memories_.oam[index * 4] - static_cast<int>(extra & 1) * 256;
-        const int x = left == -256 ? 0 : left; // such an object counts as if it were on the screen
-        const int tiles = (std::min(x + size.width, 256) - x + 7) / 8 - std::max(-x, 0) / 8;
-        const unsigned height = (state_.setini & 0x02) != 0 ? size.height / 2 : size.height;
-        for (unsigned row = 0; tiles > 0 && row < height; ++row) {
-            Scan::Line& line = scan.lines[(memories_.oam[index * 4 + 1] + row) % 256];
-            if (line.objects <= 32) {
-                line.last = turn;
-                line.tiles += ++line.objects <= 32 ? tiles : 0;
-            }
+/// What the search of OAM finds in a line.
+struct Ppu::Search {
+    unsigned last; ///< how far it had come at its last find
+    bool too_many;
+};
+
+inline Ppu::Footprint Ppu::footprint(unsigned index) const {
+    const unsigned extra = memories_.oam[high_table + index / 4] >> index % 4 * 2;
+    const Size size = object_sizes[state_.obsel >> 5][extra >> 1 & 1];
+    const int left = memories_.oam[index * 4] - static_cast<int>(extra & 1) * 256;
+    const int x = left == -256 ? 0 : left; // such an object counts as if it were on the screen
+    const int tiles = (std::min(x + size.width, 256) - x + 7) / 8 - std::max(-x, 0) / 8;
+    const unsigned height = (state_.setini & 0x02) != 0 ? size.height / 2 : size.height;
+    return {memories_.oam[index * 4 + 1], tiles > 0 ? height : 0, static_cast<unsigned>(tiles)};
+}
+
+/// Brings `count` bits of on_line_ up to date.
+void Ppu::find_on_line(unsigned first, unsigned count) {
+    Objects found = on_line_.value_or(0);
+    for (unsigned index = first; index < first + count; ++index) {
+        const std::uint8_t row = state_.beam.line - memories_.oam[index * 4 + 1];
+        const bool present = row < tallest && row < footprint(index).height;
+        found = (found & ~(Objects{1} << index)) | Objects{present} << index;
+    }
+    on_line_ = found;
+}
+
+/// The search ends at the first object that is too many.
+Ppu::Search Ppu::search_line() {
+    if (!on_line_) {
+        find_on_line(0, object_count);
+    }
+    const Objects found = on_line_.value_or(0);
+    const unsigned first = first_object(state_);
+    const Objects in_turn = found >> first | found << (object_count - first) % object_count;
+    unsigned finds = 0;
+    unsigned last = 0;
+    for (const unsigned start : {0, 64}) {
+        for (auto half = static_cast<std::uint64_t>(in_turn >> start); half != 0 && finds <= most_objects;
+             half &= half - 1, ++finds) {
+            last = start + std::countr_zero(half);
         }
     }
-    return scan;
+    return {last, finds > most_objects};
+}
+
+void Ppu::judge_lines(unsigned first, unsigned end) {
+    struct Tally {
+        std::uint8_t objects;
+        std::uint8_t tiles;
+    };
+    std::array<Tally, 256> lines{};
+    unsigned overflow = state_.overflow;
+    for (unsigned turn = 0; turn < object_count && overflow != (range_over | time_over); ++turn) {
+        const Footprint object = footprint((first_object(state_) + turn) % object_count);
+        const unsigned bottom = object.top + object.height;
+        const auto count_in = [&](unsigned from, unsigned until) {
+            for (unsigned line = std::max(from, first); line < std::min(until, end); ++line) {
+                if (++lines[line].objects > most_objects) {
+                    overflow |= range_over;
+                } else if ((lines[line].tiles += object.tiles) > most_tiles) {
+                    overflow |= time_over;
+                }
+            }
+        };
+        count_in(object.top, bottom);
+        count_in(0, std::max(bottom, 256U) - 256);
+    }
+    state_.overflow = overflow;
 }
 
 /// Brings the flags up to the start of this line. Call it before anything that they depend on changes.
 void Ppu::judge_overflow() {
     State& s = state_;
     const unsigned end = std::min(s.beam.line, (s.setini & 0x04) != 0 ? 239U : 224U);
-    if (s.lines_judged < end && !s.forced_blank) {
-        const Scan scan = scan_objects();
-        for (unsigned line = s.lines_judged; line < end; ++line) {
-            s.overflow |= scan.lines[line].overflow();
+    if (s.lines_judged < end) {
+        if (!s.forced_blank) {
+            judge_lines(s.lines_judged, end);
         }
+        s.lines_judged = end;
     }
-    s.lines_judged = std::max(s.lines_judged, end);
 }
 
 /// Range over is set as the search meets the 33rd object, and time over when the line has ended.
 std::uint8_t Ppu::read_overflow(Tick now) {
     judge_overflow();
-    if (drawing() && state_.beam.line < 239) {
-        const Scan::Line line = scan_objects().lines[state_.beam.line];
-        if (now - state_.beam.start >= line.last * ticks_per_object) {
-            state_.overflow |= line.overflow() & range_over;
+    if (drawing() && state_.beam.line < 239 && (state_.overflow & range_over) == 0) {
+        const Search search = search_line();
+        if (search.too_many && now - state_.beam.start >= search.last * ticks_per_object) {
+            state_.overflow |= range_over;
         }
     }
     return state_.overflow;
@@ -106,8 +151,7 @@ std::uint16_t Ppu::next_oam_address(Tick now) {
     if (turn < object_count) {
         return (first_object(state_) + turn) % object_count * 4 + address % 2;
     }
-    return high_table +
-           (first_object(state_) + scan_objects().lines[state_.beam.line].last) % object_count / 4;
+    return high_table + (first_object(state_) + search_line().last) % object_count / 4;
 }
 
 void Ppu::write_oam(std::uint8_t value, Tick now) {
@@ -118,10 +162,15 @@ void Ppu::write_oam(std::uint8_t value, Tick now) {
         state_.oam_low = value;
     }
     if (address >= high_table) {
-        memories_.oam[address] = value;
+        if (std::exchange(memories_.oam[address], value) != value && on_line_) {
+            find_on_line((address - high_table) * 4, 4);
+        }
     } else if (!low_byte) {
         memories_.oam[address - 1] = state_.oam_low;
         memories_.oam[address] = value;
+        if (on_line_) {
+            find_on_line(address / 4, 1);
+        }
     }
 }
 

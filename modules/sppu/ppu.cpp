@@ -65,6 +65,7 @@ const Beam& Ppu::next_line() {
         }
         s.lines_judged = 0;
     }
+    on_line_.reset();
     s.beam.advance((s.setini & 0x01) != 0, (s.setini & 0x04) != 0);
     if (s.beam.vblank && !was_vblank && !s.forced_blank) {
         s.oam_address = s.oam_reload * 2;
@@ -116,7 +117,9 @@ void Ppu::write(std::uint8_t address, std::uint8_t value, Tick now) {
         break;
     case obsel:
         judge_overflow();
-        s.obsel = value;
+        if (std::exchange(s.obsel, value) != value) {
+            on_line_.reset();
+        }
         break;
     case oamaddl:
     case oamaddh:
@@ -153,6 +156,7 @@ void Ppu::write(std::uint8_t address, std::uint8_t value, Tick now) {
         if (value != s.setini) {
             judge_overflow();
             s.setini = value;
+            on_line_.reset();
         }
         break;
     default: break;

@@ -3,6 +3,7 @@
 #include "modules/sppu/beam.hpp"
 
 #include <array>
+#include <optional>
 
 namespace cyclescope::sppu {
 
@@ -54,9 +55,16 @@ class Ppu {
 public:
     explicit Ppu(Standard standard) { state_.beam.standard = standard; }
 
-    State& state() { return state_; }
+    /// Ask for these afresh for each change: the sprites of the current line are remembered until then.
+    State& state() {
+        on_line_.reset();
+        return state_;
+    }
+    Memories& memories() {
+        on_line_.reset();
+        return memories_;
+    }
     const Beam& beam() const { return state_.beam; }
-    Memories& memories() { return memories_; }
 
     const Beam& next_line();
 
@@ -81,8 +89,13 @@ private:
     std::uint16_t next_cgram_address(Tick now);
 
     // objects.cpp
-    struct Scan;
-    Scan scan_objects() const;
+    using Objects = __uint128_t; ///< a bit for each
+    struct Footprint;
+    struct Search;
+    Footprint footprint(unsigned index) const;
+    void find_on_line(unsigned first, unsigned count);
+    Search search_line();
+    void judge_lines(unsigned first, unsigned end);
     void judge_overflow();
     std::uint8_t read_overflow(Tick now);
     std::uint16_t next_oam_address(Tick now);
@@ -90,6 +103,7 @@ private:
 
     State state_;
     Memories memories_;
+    std::optional<Objects> on_line_; ///< those in the current line, once somebody has asked
 };
 
 } // namespace cyclescope::sppu

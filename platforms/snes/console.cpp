@@ -30,7 +30,8 @@ Console::Console(const sc_core::sc_module_name& name, const Cartridge& cartridge
            {.next_line = [this] { return next_line(); },
             .set_io_pins = [this](std::uint8_t levels,
                                   Tick tick) { ppu().set_latch_input(levels >= 0x80, tick); },
-            .controllers = pads_}),
+            .controllers = pads_},
+           ppu(), apu_),
       apu_("apu", scheduler, options), bus_("bus", cpu_.master.clock().frequency()),
       rom_("rom", std::span(cartridge.rom)) {
     cpu_.master.socket.bind(bus_.masters);
@@ -39,7 +40,6 @@ Console::Console(const sc_core::sc_module_name& name, const Cartridge& cartridge
     map_wram();
     map_sram(cartridge);
     map({.first = 0x2140, .last = 0x217f}, apu_);
-    cpu_.sound_ports = [this](bus::BusCycle& cycle) { apu_.access_port(cycle); };
     apu_.earliest_pause = [this] { return earliest_pause(); };
     apu_.on_sound = [this](std::span<const std::int16_t> sound) {
         if (on_sound) {
@@ -50,7 +50,7 @@ Console::Console(const sc_core::sc_module_name& name, const Cartridge& cartridge
 
 bus::TimedBus& Console::timed_bus() {
     apu_.earliest_pause = nullptr; // another device may stop the run at any access
-    cpu_.sound_ports = nullptr;    // or lie over the ports
+    cpu_.expect_strangers();
     return bus_;
 }
 
@@ -68,13 +68,19 @@ void Console::map(bus::Region region, bus::Target& target) {
     bus_.map(region, target.socket);
 }
 
+void Console::map_ram(const bus::Region& region, bus::Memory& ram) {
+    map(region, ram);
+    cpu_.know_ram(region, ram.bytes());
+}
+
 void Console::map_rom(const Cartridge& cartridge) {
     for (std::uint32_t first = 0; first < space_size; first += Cartridge::half_bank) {
         if (ricoh5a22::selects_rom(first)) {
-            map({.first = first,
-                 .last = first + Cartridge::half_bank - 1,
-                 .offset = cartridge.rom_offset(first)},
-                rom_);
+            const bus::Region region{.first = first,
+                                     .last = first + Cartridge::half_bank - 1,
+                                     .offset = cartridge.rom_offset(first)};
+            map(region, rom_);
+            cpu_.know_rom(region);
         }
     }
 }
@@ -83,10 +89,10 @@ void Console::map_wram() {
     using namespace ricoh5a22;
     for (std::uint32_t first = 0; first < space_size; first += bank_size) {
         if (in_system_area(first, 0, 0)) {
-            map({.first = first, .last = first + 0x1fff}, wram_);
+            map_ram({.first = first, .last = first + 0x1fff}, wram_);
         }
     }
-    map({.first = wram_address, .last = wram_address + wram_size - 1}, wram_);
+    map_ram({.first = wram_address, .last = wram_address + wram_size - 1}, wram_);
 }
 
 /// A LoROM has it in the low halves of banks $70-$7D and $F0-$FF. The others have it at $6000-$7FFF of banks
@@ -105,11 +111,11 @@ void Console::map_sram(const Cartridge& cartridge) {
             lorom ? (bank & 0x70) == 0x70 && ricoh5a22::selects_rom(first)
                   : (bank & 0x60) == 0x20 || (cartridge.mapping == Mapping::exhirom && bank / 0x20 == 4);
         if (present) {
-            map({.first = first,
-                 .last = first + window - 1,
-                 .repeat = std::min(size, window),
-                 .offset = bank * window % size},
-                *sram_);
+            map_ram({.first = first,
+                     .last = first + window - 1,
+                     .repeat = std::min(size, window),
+                     .offset = bank * window % size},
+                    *sram_);
         }
     }
 }

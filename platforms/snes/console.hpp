@@ -1,11 +1,9 @@
 #pragma once
 
 #include "modules/bus/memory.hpp"
-#include "modules/bus/timed_bus.hpp"
-#include "modules/ricoh5a22/cpu.hpp"
 #include "modules/sppu/module.hpp"
-#include "platforms/apu/sound_unit.hpp"
 #include "platforms/snes/cartridge.hpp"
+#include "platforms/snes/main_cpu.hpp"
 #include "platforms/snes/pads.hpp"
 #include "platforms/system.hpp"
 
@@ -42,6 +40,7 @@ private:
     void map_rom(const Cartridge& cartridge);
     void map_sram(const Cartridge& cartridge);
     void map_wram();
+    void map_ram(const bus::Region& region, bus::Memory& ram);
     void map(bus::Region region, bus::Target& target);
     ricoh5a22::Line next_line();
     sc_core::sc_time earliest_pause();
@@ -49,7 +48,7 @@ private:
 
     Pads pads_;
     sppu::Module ppu_;
-    ricoh5a22::Cpu cpu_;
+    MainCpu cpu_;
     apu::SoundUnit apu_;
     bus::TimedBus bus_;
     bus::Memory wram_{"wram", ricoh5a22::wram_size};
