@@ -5,7 +5,6 @@ cyclescope_library(megadrive
         checkpoint.cpp
         console.cpp
         control.cpp
-        coroutine.cpp
         device.cpp
         io_chip.cpp
         main_cpu.cpp
@@ -20,4 +19,4 @@ cyclescope_library(megadrive
         cyclescope::system
         cyclescope::vdp
         cyclescope::z80
-    PRIVATE Boost::context fmt::fmt)
+    PRIVATE fmt::fmt)

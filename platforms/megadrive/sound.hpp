@@ -2,8 +2,8 @@
 
 #include "modules/z80/tracer.hpp"
 #include "platforms/megadrive/checkpoint.hpp"
-#include "platforms/megadrive/coroutine.hpp"
 #include "platforms/megadrive/device.hpp"
+#include "support/coroutine.hpp"
 
 namespace cyclescope::megadrive {
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-namespace cyclescope::megadrive {
+namespace cyclescope {
 
 /// A function with a stack of its own, which runs only while its owner waits for it. A switch costs a tenth
 /// of one between SystemC threads, and the kernel takes it for a part of the owner's thread.
@@ -23,4 +23,4 @@ private:
     std::unique_ptr<Stacks> stacks_;
 };
 
-} // namespace cyclescope::megadrive
+} // namespace cyclescope

@@ -1,11 +1,11 @@
-#include "platforms/megadrive/coroutine.hpp"
+#include "support/coroutine.hpp"
 
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 
 #include <exception>
 
-namespace cyclescope::megadrive {
+namespace cyclescope {
 
 namespace context = boost::context;
 
@@ -51,4 +51,4 @@ void Coroutine::yield() {
     stacks_->owner = std::move(stacks_->owner).resume();
 }
 
-} // namespace cyclescope::megadrive
+} // namespace cyclescope
