@@ -49,12 +49,6 @@ Tick Port::lost(Stall cause) const {
     return rest;
 }
 
-void Port::restore(const Account& account) {
-    settled_ = account;
-    granted_ = credit;
-    pass(0, 0);
-}
-
 void Port::watch(Watcher who, bool on) {
     const auto bit = static_cast<unsigned>(who);
     watchers_ = on ? watchers_ | bit : watchers_ & ~bit;

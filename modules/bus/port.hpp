@@ -24,6 +24,20 @@ public:
 /// What is left before the horizon, in the form of a Cost. Negative: every cycle goes to the Handler.
 using Credit = std::int64_t;
 
+/// Memory that is as plain as a mapped page, but whose owner must hear of each access. It spares those cycles
+/// the way through the Handler. Both calls pay with Port::try_pay(), or else decline and change nothing.
+class Tap {
+public:
+    static constexpr int declined = -1;
+
+    virtual ~Tap() = default;
+
+    /// Gives the data of a byte or an aligned word.
+    virtual int read(Credit& left, std::uint32_t address, unsigned bytes, Access kind) = 0;
+    virtual bool write(Credit& left, std::uint32_t address, unsigned bytes, Access kind,
+                       std::uint16_t data) = 0;
+};
+
 /// The shape of a CPU's bus.
 struct Geometry {
     unsigned address_bits;
@@ -64,6 +78,17 @@ public:
     PageTable fetch_pages;
     PageTable read_pages;
     PageTable write_pages;
+    Tap* tap = nullptr;
+
+    /// Takes `cost` from the credit, or returns false and changes nothing.
+    [[gnu::always_inline]] static bool try_pay(Credit& left, Cost cost) {
+        const Credit after = left - cost;
+        if (after < 0) [[unlikely]] {
+            return false;
+        }
+        left = after;
+        return true;
+    }
 
     /// Pays for an inline access and gives the byte's place in `memory`, or returns false and changes
     /// nothing.
@@ -82,6 +107,24 @@ public:
     /// Pays for inline idle cycles, or returns false and changes nothing.
     [[gnu::always_inline]] bool try_idle(Credit& left, unsigned clocks = 1) const {
         return try_pay(left, idle_cost_ * clocks);
+    }
+
+    /// Offers the Tap an access that found no page. If it is served, its data is in `open_bus`.
+    [[gnu::always_inline]] bool try_tap_read(std::uint32_t address, unsigned bytes, Access kind) {
+        const int data = tap != nullptr ? tap->read(credit, address, bytes, kind) : Tap::declined;
+        if (data != Tap::declined) {
+            open_bus = data;
+        }
+        return data != Tap::declined;
+    }
+
+    [[gnu::always_inline]] bool try_tap_write(std::uint32_t address, unsigned bytes, Access kind,
+                                              std::uint16_t data) {
+        const bool served = tap != nullptr && tap->write(credit, address, bytes, kind, data);
+        if (served) {
+            open_bus = data;
+        }
+        return served;
     }
 
     /// Runs a cycle that could not be done inline.
@@ -135,7 +178,28 @@ public:
     Tick lost(Stall cause) const;
 
     Account account() const { return {now(), cycles(), settled_.stalls}; }
-    void restore(const Account& account);
+    void restore(const Account& account) {
+        settled_ = account;
+        grant();
+    }
+
+    /// A moment to which rewind() can go back sooner than restore(), by giving back the credit.
+    struct Mark {
+        Tick settled;
+        Credit granted;
+        Credit credit;
+    };
+
+    Mark mark() const { return {settled_.now, granted_, credit}; }
+    /// Returns false, and changes nothing, if more than inline cycles has happened since. There must have
+    /// been no restore() in between.
+    bool rewind(const Mark& mark) {
+        if (settled_.now != mark.settled || granted_ != mark.granted) {
+            return false;
+        }
+        credit = mark.credit;
+        return true;
+    }
 
     /// The next tick at which something outside the core may happen. A cycle that reaches it goes to the
     /// Handler, and a core's run() returns after the instruction that reaches it.
@@ -164,20 +228,15 @@ public:
     bool serve_plain(BusCycle& cycle);
 
 private:
-    [[gnu::always_inline]] static bool try_pay(Credit& left, Cost cost) {
-        const Credit after = left - cost;
-        if (after < 0) [[unlikely]] {
-            return false;
-        }
-        left = after;
-        return true;
-    }
-
     /// Books what ran inline, passes more time, and grants credit afresh.
     void pass(Tick ticks, unsigned clocks) {
-        constexpr Tick longest_grant = Tick{1} << 29;
         settled_.now = now() + ticks;
         settled_.cycles = cycles() + clocks;
+        grant();
+    }
+
+    void grant() {
+        constexpr Tick longest_grant = Tick{1} << 29;
         const Tick room = watchers_ == 0 && horizon_ > settled_.now ? horizon_ - settled_.now : 0;
         granted_ = cost_of(room < longest_grant ? room : longest_grant, 0) - 1;
         credit = granted_;

@@ -84,8 +84,13 @@ void BusUnit::write_long(bus::Credit credit, std::uint32_t address, std::uint32_
     }
     std::uint8_t* memory = nullptr;
     if (!bus::Port::try_access<geometry.address_bits>(port.credit, pages, address, memory)) {
-        const int served = try_shortcut(address & address_mask, bytes, purpose.kind, data);
-        return served != Shortcut::declined ? served : access(address, bytes, purpose, data, pc);
+        if (const int served = try_shortcut(address & address_mask, bytes, purpose.kind, data);
+            served != Shortcut::declined) {
+            return served;
+        }
+        const bool tapped = writes ? port.try_tap_write(address & address_mask, bytes, purpose.kind, data)
+                                   : port.try_tap_read(address & address_mask, bytes, purpose.kind);
+        return tapped ? port.open_bus : access(address, bytes, purpose, data, pc);
     }
     bus::BusCycle cycle{.data = data, .bytes = static_cast<std::uint8_t>(bytes)};
     if (writes) {

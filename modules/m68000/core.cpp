@@ -35,6 +35,10 @@ void Core::run_briefly() {
     advance(false);
 }
 
+void Core::follow(bus::Route& route) {
+    advance(true, &route);
+}
+
 void Core::set_ipl(unsigned level, Tick since) {
     InterruptInputs& inputs = unit_.state.interrupts;
     if (level != inputs.level) {
@@ -45,12 +49,12 @@ void Core::set_ipl(unsigned level, Tick since) {
     }
 }
 
-[[gnu::always_inline]] inline void Core::advance(bool one_step) {
+[[gnu::always_inline]] inline void Core::advance(bool one_step, bus::Route* route) {
     if (needs_attention()) [[unlikely]] {
         attend(one_step);
     } else {
         unit_.port.begin();
-        execute(one_step);
+        execute(one_step, route);
     }
 }
 
@@ -79,12 +83,16 @@ void Core::attend(bool one_step) {
     }
 }
 
-[[gnu::always_inline]] inline void Core::execute(bool one_step) {
+[[gnu::always_inline]] inline void Core::execute(bool one_step, bus::Route* route) {
     State& state = unit_.state;
     state.event = Event::none;
     unit_.floor = one_step ? BusUnit::no_further : unit_.port.credit - unit_.clock_cost * longest_chain;
     unit_.open_window(state.pc + 4);
-    unit_.table[state.ir](unit_, unit_.port.credit, state.pc + 4, state.ir, state.irc, unit_.port.open_bus);
+    bus::Port& port = unit_.port;
+    do {
+        unit_.table[state.ir](unit_, port.credit, state.pc + 4, state.ir, state.irc, port.open_bus);
+    } while (route != nullptr && port.credit >= 0 && state.event == Event::none && !state.tracing() &&
+             state.interrupts.accepted == 0 && route->leads_on(whereabouts(state)));
     if (state.event != Event::none) [[unlikely]] {
         take_raised_exception(unit_);
     }

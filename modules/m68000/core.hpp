@@ -1,8 +1,13 @@
 #pragma once
 
+#include "modules/bus/route.hpp"
 #include "modules/m68000/bus_unit.hpp"
 
 namespace cyclescope::m68000 {
+
+constexpr bus::Whereabouts whereabouts(const State& state) {
+    return bus::whereabouts(state.pc, state.a(7));
+}
 
 /// The MC68000, bus cycle by bus cycle. It needs no SystemC kernel.
 ///
@@ -28,6 +33,9 @@ public:
     void run_briefly();
     /// It must outlive the core.
     void set_shortcut(Shortcut& shortcut) { unit_.shortcut = &shortcut; }
+    /// One step, and more for as long as `route` leads on. It stops, without asking the route, after an event
+    /// and whenever the Port has no credit.
+    void follow(bus::Route& route);
 
     /// The level that /IPL2-0 encode, 0 for none. Call it from the Handler or between steps. `since` is when
     /// the pins changed, by default now; the core must have been told by the end of the next cycle to start.
@@ -35,10 +43,10 @@ public:
     void set_ipl(unsigned level) { set_ipl(level, unit_.port.now()); }
 
 private:
-    void advance(bool one_step);
+    void advance(bool one_step, bus::Route* route = nullptr);
     bool needs_attention() const;
     void attend(bool one_step);
-    void execute(bool one_step);
+    void execute(bool one_step, bus::Route* route = nullptr);
     void wait(bool one_step);
 
     BusUnit unit_;

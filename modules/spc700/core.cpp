@@ -17,6 +17,11 @@ public:
 
     bool may_go_on() const { return credit_ >= least_; }
 
+    [[gnu::always_inline]] bool led_on_by(bus::Route* route) const {
+        return route != nullptr && credit_ >= 0 && state_.event == Event::none &&
+               route->leads_on(bus::whereabouts(pc_, state_.sp));
+    }
+
     [[gnu::always_inline]] void instruction() {
         const std::uint8_t opcode = fetch(bus::Access::opcode);
         // clang-format off
@@ -271,8 +276,9 @@ private:
     decoder.put_back();
 }
 
-/// Runs one instruction, and more while the credit is at least `least`.
-[[gnu::noinline]] void execute(bus::Port& port, State& state, bus::Credit least) {
+/// Runs one instruction, and more while the credit is at least `least`, or there is a route that leads on.
+[[gnu::noinline]] void execute(bus::Port& port, State& state, bus::Credit least,
+                               bus::Route* route = nullptr) {
     port.begin();
     if (state.event != Event::none) [[unlikely]] {
         if (state.halted()) {
@@ -283,7 +289,7 @@ private:
     Decoder decoder(port, state, least);
     do {
         decoder.instruction();
-    } while (decoder.may_go_on());
+    } while (__builtin_expect(decoder.may_go_on(), true) || decoder.led_on_by(route));
     decoder.put_back();
 }
 
@@ -292,6 +298,10 @@ private:
 [[gnu::noinline]] std::uint8_t transact(bus::Port& port, bus::Credit left, bus::Access kind,
                                         std::uint16_t address, std::uint8_t data) {
     port.credit = left;
+    if (kind == bus::Access::write ? port.try_tap_write(address, 1, kind, data)
+                                   : kind != bus::Access::idle && port.try_tap_read(address, 1, kind)) {
+        return port.open_bus;
+    }
     bus::BusCycle cycle{.address = address, .data = data, .kind = kind};
     port.transact(cycle);
     return cycle.data;
@@ -311,6 +321,10 @@ void Core::step() {
 
 void Core::run() {
     execute(port_, state_, 0);
+}
+
+void Core::follow(bus::Route& route) {
+    execute(port_, state_, out_of_reach, &route);
 }
 
 } // namespace cyclescope::spc700

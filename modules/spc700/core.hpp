@@ -1,11 +1,16 @@
 #pragma once
 
 #include "modules/bus/port.hpp"
+#include "modules/bus/route.hpp"
 #include "modules/spc700/state.hpp"
 
 namespace cyclescope::spc700 {
 
 inline constexpr bus::Geometry geometry{.address_bits = 16, .cycles_per_access = 1};
+
+constexpr bus::Whereabouts whereabouts(const State& state) {
+    return bus::whereabouts(state.pc, state.sp);
+}
 
 /// The Sony SPC700, exact in every bus cycle. Its only input is reset. Needs no SystemC kernel.
 class Core {
@@ -22,6 +27,9 @@ public:
     void step();
     /// Runs at least one instruction, and goes on until the Port's horizon, a BRK or a halt.
     void run();
+    /// One step, and more for as long as `route` leads on. It stops, without asking the route, after an event
+    /// and whenever the Port has no credit.
+    void follow(bus::Route& route);
 
 private:
     bus::Port& port_;

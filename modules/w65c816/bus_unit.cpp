@@ -14,6 +14,8 @@ BusUnit::Outcome BusUnit::read_slowly(Core& core, bus::Credit credit, Place plac
         if (bus::Port::try_access<geometry.address_bits>(port.credit, pages, address, memory)) {
             port.open_bus = *memory;
             value |= *memory << 8 * byte;
+        } else if (port.try_tap_read(address, 1, why.kind)) {
+            value |= port.open_bus << 8 * byte;
         } else {
             value |= core.transact({.address = address, .kind = why.kind, .pins = why.pins}) << 8 * byte;
         }
@@ -29,7 +31,7 @@ bus::Credit BusUnit::write_slowly(Core& core, bus::Credit credit, std::uint32_t 
     if (bus::Port::try_access<geometry.address_bits>(port.credit, port.write_pages, address, memory)) {
         port.open_bus = value;
         *memory = value;
-    } else {
+    } else if (!port.try_tap_write(address, 1, why.kind, value)) {
         core.transact({.address = address, .data = value, .kind = why.kind, .pins = why.pins});
     }
     return port.credit;

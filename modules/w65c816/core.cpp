@@ -31,21 +31,25 @@ void Core::reset() {
 }
 
 void Core::step() {
-    advance(one_step);
+    advance(one_step, nullptr);
 }
 
 void Core::run() {
-    advance(while_in_credit);
+    advance(while_in_credit, nullptr);
 }
 
-[[gnu::always_inline]] inline void Core::advance(bus::Credit stop) {
+void Core::follow(bus::Route& route) {
+    advance(one_step, &route);
+}
+
+[[gnu::always_inline]] inline void Core::advance(bus::Credit stop, bus::Route* route) {
     port_.begin();
     do {
         mode_pins_ = mode_pins(state_);
         const bool quiet = std::bit_cast<std::uint64_t>(state_.lines) == 0 && !state_.halted() && !watching_;
         if (quiet || !attend(stop)) [[likely]] {
             state_.event = Event::none;
-            interpreters[mode_pins_ / pin::x](*this, stop);
+            interpreters[mode_pins_ / pin::x](*this, stop, route);
             if (state_.event != Event::none) [[unlikely]] {
                 finish();
             }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/bus/port.hpp"
+#include "modules/bus/route.hpp"
 #include "modules/w65c816/state.hpp"
 
 namespace cyclescope::w65c816 {
@@ -10,6 +11,10 @@ inline constexpr bus::Geometry geometry{.address_bits = 24, .cycles_per_access =
 /// The second cycle of WDM. The published vectors have it idle; in a 5A22 it takes the time of a fetch
 /// (test_hdmatiming, row 2).
 enum class Wdm : std::uint8_t { idles, fetches };
+
+constexpr bus::Whereabouts whereabouts(const State& state) {
+    return bus::whereabouts(state.address(), state.s);
+}
 
 /// The WDC 65c816, with no need of a SystemC kernel. All that it does is a sequence of cycles on its Port.
 ///
@@ -27,6 +32,9 @@ public:
     void step();
     /// At least one step, and more while the Port has credit.
     void run();
+    /// One step, and more for as long as `route` leads on. It stops, without asking the route, after an
+    /// event, after an instruction that may change M, X or E, and whenever the Port has no credit.
+    void follow(bus::Route& route);
 
     // Inputs, true when asserted (the pin is low). Change them in the Handler or between runs.
     void set_irq(bool asserted);
@@ -37,7 +45,7 @@ public:
 private:
     friend class BusUnit;
 
-    void advance(bus::Credit stop);
+    void advance(bus::Credit stop, bus::Route* route);
     bool attend(bus::Credit stop);
     void finish();
     void enter(Event exception);

@@ -278,17 +278,19 @@ template <class C>
 }
 
 template <class A, class X, bool emulation>
-void interpret(Core& core, bus::Credit stop) {
+void interpret(Core& core, bus::Credit stop, bus::Route* route) {
     Cycles<A, X, emulation> c(core);
     do {
         Byte opcode = c.fetch_opcode();
         if (stop < 0) {
-            c.leave();
+            c.leave_page();
         }
         do {
             execute(c, opcode);
         } while (c.fetch_opcode_in_page(opcode));
-    } while ((c.credit() | c.stop) >= 0);
+    } while ((c.credit() | c.stop) >= 0 &&
+             (stop >= 0 ||
+              (route != nullptr && route->leads_on(bus::whereabouts(c.in_program_bank(c.pc), c.r.s)))));
     c.close();
 }
 

@@ -11,6 +11,7 @@ cyclescope_library(measure
         chooser.cpp
         code_map.cpp
         compare.cpp
+        course.cpp
         experiment.cpp
         findings.cpp
         formula.cpp
@@ -19,6 +20,7 @@ cyclescope_library(measure
         machine.cpp
         measure.cpp
         memory.cpp
+        memory_tap.cpp
         names.cpp
         boards/megadrive.cpp
         platform.cpp

@@ -61,11 +61,12 @@ std::uint64_t Chooser::open(std::uint64_t count, unsigned tag) {
         return sampler_->draw(count);
     }
     const auto [unit, units] = choices_.empty() ? root_ : choices_.back().share;
-    Choice choice{.end = count, .step = step, .volume = volume() * static_cast<double>(count), .tag = tag};
+    Choice choice{
+        .end = count, .step = route.step, .volume = volume() * static_cast<double>(count), .tag = tag};
     if (tag != 0 || units == 1) {
         // A foreseen choice has already had its effect, as 0. It cannot be shared out, so the first unit
         // takes all.
-        choice.step = tag != 0 ? 0 : step;
+        choice.step = tag != 0 ? 0 : route.step;
         choice.share.unit = unit;
         choice.end = unit == 0 ? count : 1;
     } else if (count >= units) {

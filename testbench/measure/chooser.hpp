@@ -1,5 +1,6 @@
 #pragma once
 
+#include "modules/bus/route.hpp"
 #include "testbench/measure/sampler.hpp"
 
 #include <algorithm>
@@ -45,7 +46,7 @@ public:
     /// Moves on to the next leaf, and gives in `stale` the first step of the run that is no longer valid.
     /// False when the walk is over.
     bool advance(std::uint64_t& stale) {
-        stale = step;
+        stale = route.step;
         for (; !choices_.empty(); choices_.pop_back()) {
             Choice& last = choices_.back();
             stale = std::min(stale, last.step);
@@ -64,8 +65,8 @@ public:
     bool sampling() const { return sampler_.has_value(); }
     Position position() const;
 
-    std::size_t cursor = 0;           ///< choices that the run has made
-    std::uint64_t step = 0;           ///< the part of the run in progress, counted by the runner
+    std::size_t cursor = 0; ///< choices that the run has made
+    bus::Route route;       ///< whose step is the part of the run in progress, counted by the runner
     std::uint64_t branching_step = 0; ///< of the choice that last moved on: the place for a checkpoint
 
 private:

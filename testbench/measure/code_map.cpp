@@ -14,7 +14,7 @@ std::vector<std::size_t> starts_of(const std::vector<Region>& regions) {
 } // namespace
 
 CodeMap::CodeMap(const Subject& subject, const Architecture& architecture, const Platform& platform,
-                 const Memory& memory)
+                 Memory& memory)
     : subject_(subject), architecture_(architecture), platform_(platform), memory_(memory),
       starts_(starts_of(subject.regions)), decoded_(starts_.back()) {}
 
@@ -30,7 +30,6 @@ bool CodeMap::move_window(std::uint32_t pc) {
     const Place place = platform_.locate(pc);
     const Region* region = place.kind == Place::Kind::io ? nullptr : region_at(place.address);
     if (region == nullptr) {
-        outside_ = pc;
         return false;
     }
     const std::uint32_t offset = place.address - region->place;
@@ -67,7 +66,6 @@ InstructionBytes CodeMap::current_bytes(std::uint32_t pc) const {
 Decoded CodeMap::decode(const InstructionBytes& bytes, Status status) const {
     const isa::Facts facts = architecture_.instructions.facts(bytes, status.pc, mode_of(status.mode));
     Decoded decoded{.key = status.key(),
-                    .touches = facts.reads | facts.changes,
                     .changes = facts.changes,
                     .reads = facts.reads,
                     .writes = facts.writes,
@@ -103,19 +101,21 @@ void CodeMap::decode_original(Decoded& decoded, Status status) {
     const std::uint16_t visits = decoded.visits;
     decoded = decode(bytes, status);
     decoded.visits = visits;
+    for (unsigned offset = 0; offset < decoded.length; ++offset) {
+        memory_.note_code(place_of(status.pc, offset));
+    }
 }
 
-const Decoded* CodeMap::as_patched(const Decoded* original, const Processor& processor) {
+std::optional<Decoded> CodeMap::as_patched(const Decoded& original, const Processor& processor) const {
     const Status status = processor.status();
-    for (unsigned offset = 0; offset < original->length; ++offset) {
+    for (unsigned offset = 0; offset < original.length; ++offset) {
         if (memory_.written(place_of(status.pc, offset))) {
             InstructionBytes bytes = current_bytes(status.pc);
             processor.recall_prefetch(bytes);
-            patched_ = decode(bytes, status);
-            return &patched_;
+            return decode(bytes, status);
         }
     }
-    return original;
+    return std::nullopt;
 }
 
 std::map<std::uint32_t, std::uint16_t> CodeMap::visits() const {

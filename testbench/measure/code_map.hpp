@@ -16,17 +16,9 @@ constexpr std::uint16_t of_length(unsigned bytes) {
 }
 } // namespace visit
 
-/// An instruction, as the engine needs it at every step.
+/// An instruction, as the engine needs it.
 struct Decoded {
-    struct Successor {
-        std::uint64_t key; ///< of the Status that the step left
-        Decoded* decoded;
-    };
-
     std::uint64_t key; ///< of the Status for which it was decoded; 0 until then
-    /// Where it has led with nothing to notice on the way: by falling through, and otherwise.
-    std::array<Successor, 2> successors;
-    Lanes touches; ///< what it reads or may change
     Lanes changes;
     Lanes reads;
     Lanes writes;
@@ -38,30 +30,17 @@ struct Decoded {
     std::uint16_t traits; ///< the bits of `visit` that running it sets
     std::uint16_t visits;
     InstructionBytes bytes;
-
-    std::uint32_t address() const { return static_cast<std::uint32_t>(key); }
-
-    /// The successor that a CPU with this Status is at, unless that has since been decoded for another.
-    Decoded* successor_at(Status status) const {
-        const std::uint64_t wanted = status.key();
-        for (const Successor& successor : successors) {
-            if (successor.key == wanted && successor.decoded->key == wanted) {
-                return successor.decoded;
-            }
-        }
-        return nullptr;
-    }
 };
 
 /// The snippet's instructions by address, each decoded when first reached.
 class CodeMap {
 public:
     CodeMap(const Subject& subject, const Architecture& architecture, const Platform& platform,
-            const Memory& memory);
+            Memory& memory);
 
     /// Null if the snippet has no byte there, under this or any other address.
     Decoded* find(Status status) {
-        if (status.pc - window_.first >= window_.size && (status.pc == outside_ || !move_window(status.pc))) {
+        if (status.pc - window_.first >= window_.size && !move_window(status.pc)) {
             return nullptr;
         }
         Decoded& decoded = window_.decoded[status.pc - window_.first];
@@ -71,8 +50,8 @@ public:
         return &decoded;
     }
 
-    /// The instruction just found, or if this run has written over it what it now is, until the next call.
-    const Decoded* as_patched(const Decoded* original, const Processor& processor);
+    /// What the next instruction now is, if this run has written over `original`.
+    std::optional<Decoded> as_patched(const Decoded& original, const Processor& processor) const;
 
     InstructionBytes current_bytes(std::uint32_t pc) const;
     /// The snippet's own address for `pc`, which may be in a mirror.
@@ -98,13 +77,11 @@ private:
     const Subject& subject_;
     const Architecture& architecture_;
     const Platform& platform_;
-    const Memory& memory_;
+    Memory& memory_;
     std::vector<std::size_t> starts_; ///< of each region in decoded_, and then the end
     SparseArray<Decoded> decoded_;
     std::vector<std::pair<std::uint32_t, const Decoded*>> reached_;
-    Decoded patched_{};
     Window window_;
-    std::uint32_t outside_ = Subject::nowhere; ///< the last address that had no byte: most runs end there
 };
 
 } // namespace cyclescope::measure

@@ -46,8 +46,8 @@ std::optional<Judge::Disagreement> Judge::difference(std::size_t check) {
 Judge::Disagreement Judge::registers(const View& view) {
     Machine& first = *machines_[0];
     Machine& second = *machines_[1];
-    const Lanes in_first = view.shapes[first.progress().final_mode].lanes;
-    const Lanes in_second = view.shapes[second.progress().final_mode].lanes;
+    const Lanes in_first = view.shapes[first.progress().mode].lanes;
+    const Lanes in_second = view.shapes[second.progress().mode].lanes;
     const Lanes touched = first.progress().changed | second.progress().changed | initial_.knowledge.known |
                           (in_first ^ in_second);
     first.need(in_first & touched);

@@ -33,19 +33,24 @@ std::array<std::uint8_t, 4> stacked_return_address(const Subject& subject, bool 
 
 } // namespace
 
-Machine::Machine(const Experiment& experiment, const Subject& subject, InitialRegisters& registers,
-                 InitialMemory& initial_memory)
-    : experiment_(experiment), architecture_(experiment.architecture), subject_(subject), initial_(registers),
-      initial_memory_(initial_memory), memory_(initial_memory, architecture_.address_bits),
+Machine::Machine(const Experiment& experiment, const Subject& subject, Chooser& chooser,
+                 InitialRegisters& registers, InitialMemory& initial_memory)
+    : experiment_(experiment), architecture_(experiment.architecture), subject_(subject), chooser_(chooser),
+      initial_(registers), initial_memory_(initial_memory),
+      memory_(initial_memory, chooser.route, architecture_.address_bits),
       board_(load_board(experiment, subject, memory_)), port_(board_->port()), core_(board_->core()),
       after_steps_(board_->after_step), processor_(make_processor(*board_)),
-      code_(subject, architecture_, *experiment.platform, memory_),
+      tap_(*experiment.platform, *board_, memory_),
+      code_(subject, architecture_, *experiment.platform, memory_), course_(subject, architecture_, code_),
       entry_bytes_(code_.current_bytes(subject.entry)),
-      return_address_(stacked_return_address(subject, architecture_.big_endian)) {}
+      return_address_(stacked_return_address(subject, architecture_.big_endian)) {
+    before_entry_.kept = true;
+}
 
 void Machine::rest_devices(std::optional<std::uint64_t> phase) {
     board_->start(phase);
     board_->devices_used = 0;
+    port_.tap = !phase || board_->plain_with_stalls() ? &tap_ : nullptr;
     devices_set_ = phase.has_value();
     rested_ = port_.account();
 }
@@ -58,7 +63,8 @@ void Machine::reset(std::optional<std::uint64_t> phase) {
         port_.restore(rested_);
     }
     port_.open_bus = 0;
-    progress_ = {};
+    stage_ = &before_entry_;
+    instructions_ = 0;
     presets_ = 0;
 }
 
@@ -83,13 +89,12 @@ void Machine::enter() {
     processor_->restore(state);
     presets_ = memory_.journal().size();
     processor_->jump(subject_.entry_pc, presets_ == 0 ? entry_bytes_ : code_.current_bytes(subject_.entry));
-    entry_stack_ = processor_->get(architecture_.stack_pointer.index);
     entry_tick_ = port_.now();
     entry_cycles_ = port_.cycles();
-    progress_.pending = ~initial_.knowledge.known;
-    progress_.watched = subject_.from;
-    if (subject_.from == Subject::nowhere || subject_.from == subject_.entry) {
-        pass_watched();
+    stage_ = course_.first(~initial_.knowledge.known,
+                           std::visit([](auto* core) { return arrival_of(core->state()); }, core_));
+    if (progress().timing) {
+        start_ = port_.account();
     }
 }
 
@@ -98,7 +103,10 @@ void Machine::save(Snapshot& snapshot) const {
     snapshot.account = port_.account();
     snapshot.open_bus = port_.open_bus;
     snapshot.journal = memory_.journal().size();
-    snapshot.progress = progress_;
+    snapshot.instructions = instructions_;
+    snapshot.pending = pending_;
+    snapshot.stage = stage_->kept ? stage_ : nullptr;
+    snapshot.progress = progress();
 }
 
 // ---- Registers
@@ -110,193 +118,106 @@ void Machine::copy_initial(Lanes lanes) {
     }
 }
 
-void Machine::place(Lanes lanes) {
+/// Those that are `doubtful` have been given their values already.
+void Machine::place(Lanes lanes, Lanes doubtful) {
     initial_.need(lanes);
-    copy_initial(lanes & ~progress_.doubtful);
-    progress_.pending &= ~lanes;
+    copy_initial(lanes & ~doubtful);
 }
 
-/// A lane that the instruction only may overwrite needs its initial value now, yet is an input only if
-/// something reads it later.
-void Machine::prepare_lanes(const Decoded& instruction) {
-    need(instruction.reads);
-    progress_.pending &= ~instruction.writes;
-    const Lanes doubted = instruction.changes & progress_.pending & ~progress_.doubtful;
-    for (Lanes rest = doubted; rest != 0; rest &= rest - 1) {
+void Machine::prepare_lanes(const Stage& stage) {
+    place(stage.needs, stage.progress.doubtful);
+    for (Lanes rest = stage.doubts; rest != 0; rest &= rest - 1) {
         initial_.foresee(rest & -rest);
     }
-    copy_initial(doubted);
-    progress_.doubtful |= doubted;
+    copy_initial(stage.doubts);
 }
 
 // ---- Running
 
-template <class Core>
-inline void Machine::step(Core& core) {
-    core.step();
-    if (std::is_same_v<Core, w65c816::Core> && after_steps_) [[unlikely]] {
-        board_->after_step();
-    }
-}
-
-void Machine::step() {
-    std::visit([this](auto* core) { step(*core); }, core_);
-}
-
-void Machine::run(Chooser& chooser, const std::function<void()>& checkpoint) {
-    std::visit([&](auto* core) { run_on(*core, chooser, checkpoint); }, core_);
+void Machine::run(const std::function<void()>& checkpoint) {
+    std::visit([&](auto* core) { run_on(*core, checkpoint); }, core_);
 }
 
 template <class Core>
-void Machine::run_on(Core& core, Chooser& chooser, const std::function<void()>& checkpoint) {
-    Decoded* found = code_.find(status_of(core.state()));
+void Machine::run_on(Core& core, const std::function<void()>& checkpoint) {
+    bus::Route& route = chooser_.route;
+    const std::uint64_t first_step = route.step - instructions_;
     do {
-        if (chooser.step == chooser.branching_step) [[unlikely]] {
+        if (route.step == chooser_.branching_step) [[unlikely]] {
             checkpoint();
         }
-        progress_.last = found->address();
-        const Decoded* instruction = found;
+        // The core may go on to the next check or checkpoint.
+        route.last = route.step + std::min(~instructions_ % instructions_between_checks,
+                                           chooser_.branching_step - 1 - route.step);
+        Stage* stage = stage_;
         if (memory_.ever_patched()) [[unlikely]] {
-            instruction = code_.as_patched(found, *processor_);
+            stage = course_.as_patched(stage, *processor_);
+            route.last = 0;
         }
-        if ((instruction->touches & progress_.pending) != 0) {
-            prepare_lanes(*instruction);
+        if ((stage->needs | stage->doubts) != 0) {
+            prepare_lanes(*stage);
         }
-        progress_.changed |= instruction->changes;
-
-        if (instruction->ordinary) [[likely]] {
-            step(core);
+        Arrival arrival;
+        if (stage->may_return || !stage->instruction.complete || after_steps_) [[unlikely]] {
+            arrival = step_with_care(core, *stage);
         } else {
-            step_with_care(*instruction);
+            route.at = stage;
+            core.follow(route);
+            stage = static_cast<Stage*>(route.at);
+            arrival = arrival_of(core.state());
         }
-        ++chooser.step;
-        Decoded* const known = instruction->successor_at(status_of(core.state()));
-        found = known != nullptr ? known : follow(*found, *instruction, status_of(core.state()));
-    } while (found != nullptr && count_instruction());
-    progress_.final_mode = status_of(core.state()).mode;
+        instructions_ = ++route.step - first_step;
+
+        const std::uint32_t last = stage->progress.last;
+        const bool was_timing = stage->progress.timing;
+        stage_ = stage->after(arrival);
+        if (stage_ == nullptr) [[unlikely]] {
+            stage_ = course_.after(*stage, arrival);
+        }
+        if (!was_timing && progress().timing) [[unlikely]] {
+            start_ = port_.account();
+        }
+        if (instructions_ % instructions_between_checks == 0 && progress().end == End::running) [[unlikely]] {
+            end_with(check_progress(), last);
+        }
+    } while (progress().end == End::running);
     finish();
 }
 
-/// Takes note of where a step has led. Gives the next instruction, or ends the run and gives null.
-/// `instruction` is what ran: `original`, unless the run has written over that.
-[[gnu::always_inline]] inline Decoded* Machine::follow(Decoded& original, const Decoded& instruction,
-                                                       Status status) {
-    const bool fell_through = status.pc - progress_.last == instruction.length;
-    original.visits |= instruction.traits | (fell_through ? visit::fell_through : visit::went_elsewhere);
-    if (status.event != 0 || status.pc == progress_.watched) [[unlikely]] {
-        notice(status.event);
+/// One step, which may be the return to the caller, or cannot be taken at all.
+template <class Core>
+Arrival Machine::step_with_care(Core& core, const Stage& stage) {
+    if (!stage.instruction.complete) {
+        return arrival_of(core.state());
     }
-    if (progress_.end != End::running) {
-        return nullptr;
-    }
-    const std::uint64_t key = original.key;
-    Decoded* const next = code_.find(status);
-    if (next == nullptr || (!next->inside && (!subject_.callees_outside || progress_.open_calls == 0))) {
-        progress_.end = leave(instruction, status.pc);
-        return nullptr;
-    }
-    // Unless finding the next has decoded this one afresh, the same step would always come to the same.
-    if (instruction.ordinary && &instruction == &original && original.key == key && next->inside &&
-        status.pc != subject_.from && status.pc != subject_.to) {
-        original.successors[fell_through ? 0 : 1] = {next->key, next};
-    }
-    return next;
-}
-
-/// Returns whether the run goes on.
-inline bool Machine::count_instruction() {
-    if (++progress_.instructions % instructions_between_checks != 0) [[likely]] {
-        return true;
-    }
-    progress_.end = check_progress();
-    return progress_.end == End::running;
-}
-
-/// The CPU has had an event, or has come to the watched address.
-void Machine::notice(std::uint8_t event) {
-    if (event != 0) {
-        progress_.event = event;
-        progress_.end = End::event;
-    } else if (progress_.end == End::running) {
-        pass_watched();
-    }
-}
-
-/// A step that moves the stack, or cannot be taken at all.
-void Machine::step_with_care(const Decoded& instruction) {
-    if (!instruction.complete) {
-        progress_.end = End::incomplete;
-        return;
-    }
-    const unsigned stack_pointer = architecture_.stack_pointer.index;
-    if (instruction.flow == isa::Flow::returns && progress_.depth <= 0) {
-        const StackTop top = processor_->stack_top(processor_->get(stack_pointer), instruction.bytes);
-        const std::uint32_t place = locate(top.address).address & architecture_.address_mask;
+    Memory::ReturnFrame frame{.address = return_address_};
+    bool returns = false;
+    if (stage.may_return) {
+        const StackTop top = processor_->stack_top(processor_->get(architecture_.stack_pointer.index),
+                                                   stage.instruction.bytes);
+        frame.top = locate(top.address).address & architecture_.address_mask;
+        frame.status_bytes = top.status_bytes;
         // A snippet that has moved its stack may also return to an address that it pushed itself.
-        if ((progress_.depth == 0 && progress_.open_calls == 0) || !memory_.written(place)) {
-            return_to_caller(place, top.status_bytes);
-            return;
-        }
+        returns =
+            (stage.progress.depth == 0 && stage.progress.open_calls == 0) || !memory_.written(frame.top);
     }
-    step();
-    progress_.depth = architecture_.stack_depth(entry_stack_, processor_->get(stack_pointer));
-    if (progress_.depth > progress_.deepest &&
-        progress_.depth - progress_.deepest <= architecture_.longest_push) {
-        progress_.deepest = progress_.depth;
+    memory_.supply(returns ? &frame : nullptr);
+    core.step();
+    if (after_steps_) {
+        board_->after_step();
     }
-    if (instruction.flow == isa::Flow::call) {
-        ++progress_.open_calls;
-    } else if (instruction.flow == isa::Flow::returns && progress_.open_calls > 0) {
-        --progress_.open_calls;
-    }
-}
-
-inline void Machine::return_to_caller(std::uint32_t top, unsigned status_bytes) {
-    const Memory::ReturnFrame frame{top, status_bytes, return_address_};
-    memory_.supply(&frame);
-    step();
     memory_.supply(nullptr);
-    progress_.end = End::returned;
+    return arrival_of(core.state(), returns);
 }
 
-void Machine::pass_watched() {
-    if (progress_.timing) {
-        progress_.end = End::reached_stop;
-    } else {
-        progress_.timing = true;
-        progress_.watched = subject_.to;
-        start_ = port_.account();
+/// For the ends that the path alone does not tell.
+void Machine::end_with(End end, std::uint32_t last) {
+    if (end != End::running) {
+        Progress ended = progress();
+        ended.end = end;
+        ended.last = last;
+        stage_ = course_.at(ended);
     }
-}
-
-/// `instruction` has taken control out of the code.
-inline End Machine::leave(const Decoded& instruction, std::uint32_t destination) const {
-    const bool goes_on =
-        destination - progress_.last == instruction.length && instruction.flow != isa::Flow::call;
-    return goes_on ? End::passed_end : leave_by_jump(instruction, destination);
-}
-
-End Machine::leave_by_jump(const Decoded& instruction, std::uint32_t destination) const {
-    if (instruction.flow == isa::Flow::call) {
-        return End::missing_callee;
-    }
-    const auto in_code = [this](std::uint32_t address) {
-        return std::ranges::any_of(subject_.code, [address](Span span) { return span.contains(address); });
-    };
-    // The 65816's program counter does not carry into the bank.
-    const std::uint32_t following = progress_.last + instruction.length;
-    if (following == destination + 0x1'0000 && instruction.flow <= isa::Flow::branch && in_code(following)) {
-        return End::wrapped;
-    }
-    const auto ends_at = [this](std::uint32_t address) {
-        return std::ranges::find(subject_.ends, address & architecture_.address_mask) != subject_.ends.end();
-    };
-    if (instruction.flow == isa::Flow::next || ends_at(destination) ||
-        ends_at(code_.home_of((destination - 1) & architecture_.address_mask) + 1)) {
-        return End::passed_end;
-    }
-    // A subroutine that jumps away would have come back to finish the snippet.
-    return progress_.open_calls > 0 && progress_.depth > 0 ? End::missing_callee : End::jumped_out;
 }
 
 /// Finds most endless loops long before the limit, by Brent's method.
@@ -304,13 +225,13 @@ End Machine::check_progress() {
     if (port_.cycles() - entry_cycles_ > experiment_.request.max_cycles) {
         return End::over_limit;
     }
-    Landmark& landmark = landmarks_[std::bit_width(progress_.instructions) - 1];
-    const bool fresh = std::has_single_bit(progress_.instructions);
-    if (!fresh && (!at_rest() || landmark.pending != progress_.pending)) {
+    Landmark& landmark = landmarks_[std::bit_width(instructions_) - 1];
+    const bool fresh = std::has_single_bit(instructions_);
+    if (!fresh && (!at_rest() || landmark.pending != progress().pending)) {
         return End::running;
     }
     if (fresh) {
-        landmark = {.pending = progress_.pending, .journal = memory_.journal().size()};
+        landmark = {.pending = progress().pending, .journal = memory_.journal().size()};
     }
     for (unsigned index = 0; index < architecture_.register_names.size(); ++index) {
         if (fresh) {
@@ -323,16 +244,17 @@ End Machine::check_progress() {
 }
 
 inline void Machine::finish() {
-    if (!ended_well(progress_.end)) {
+    pending_ = progress().pending;
+    if (!ended_well(progress().end)) {
         return;
     }
     if (!at_rest()) {
         board_->finish();
     }
     if (port_.cycles() - entry_cycles_ > experiment_.request.max_cycles) {
-        progress_.end = End::over_limit;
-    } else if (!progress_.timing) {
-        progress_.end = End::never_timed;
+        end_with(End::over_limit, progress().last);
+    } else if (!progress().timing) {
+        end_with(End::never_timed, progress().last);
     }
 }
 
@@ -362,22 +284,22 @@ std::uint8_t Machine::peek(std::uint32_t address) const {
         refuse_device(address, "and so not an input");
     }
     const std::span<const Memory::Undo> since =
-        progress_.end == End::running ? std::span<const Memory::Undo>() : writes();
+        progress().end == End::running ? std::span<const Memory::Undo>() : writes();
     const auto first = std::ranges::find(since, place, &Memory::Undo::address);
     return first == since.end() ? memory_.peek(place) : first->value;
 }
 
 std::uint32_t Machine::return_place() const {
-    return experiment_.platform->locate(processor_->stack_top(entry_stack_, {}).address).address;
+    return experiment_.platform->locate(processor_->stack_top(progress().entry_stack, {}).address).address;
 }
 
 Span Machine::stack_below(std::int32_t depth) const {
-    if (progress_.deepest <= depth) {
+    if (progress().deepest <= depth) {
         return {};
     }
-    const std::uint32_t top = processor_->stack_top(entry_stack_ - progress_.deepest, {}).address;
+    const std::uint32_t top = processor_->stack_top(progress().entry_stack - progress().deepest, {}).address;
     const std::uint32_t first = experiment_.platform->locate(top).address;
-    return {first, first + (progress_.deepest - depth)};
+    return {first, first + (progress().deepest - depth)};
 }
 
 } // namespace cyclescope::measure

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "testbench/measure/code_map.hpp"
+#include "testbench/measure/course.hpp"
 #include "testbench/measure/experiment.hpp"
 #include "testbench/measure/initial_registers.hpp"
-#include "testbench/measure/outcome.hpp"
+#include "testbench/measure/memory_tap.hpp"
 
 namespace cyclescope::measure {
 
@@ -11,34 +11,19 @@ namespace cyclescope::measure {
 /// first read, and sees when the run is over.
 class Machine {
 public:
-    /// How far the run has come.
-    struct Progress {
-        Lanes pending = 0;  ///< data lanes whose initial value is neither in place nor overwritten
-        Lanes doubtful = 0; ///< of those, the ones that an instruction may or may not have overwritten
-        Lanes changed = 0;
-        std::uint64_t instructions = 0;
-        std::uint32_t watched =
-            Subject::nowhere;   ///< where the clock starts, or after that where the run stops
-        std::uint32_t last = 0; ///< the address of the latest instruction
-        std::uint32_t open_calls = 0;
-        std::int32_t depth = 0;   ///< of the stack, not counting the return that ends the run
-        std::int32_t deepest = 0; ///< that pushes have taken it
-        End end = End::running;
-        std::uint8_t event = 0;
-        ModeKey final_mode = 0;
-        bool timing = false;
-    };
-
     struct Snapshot {
         SavedState state;
         bus::Port::Account account;
         std::uint16_t open_bus = 0;
         std::size_t journal = 0;
+        std::uint64_t instructions = 0;
+        Lanes pending = 0;
+        Stage* stage = nullptr; ///< null if it was not kept
         Progress progress;
     };
 
-    Machine(const Experiment& experiment, const Subject& subject, InitialRegisters& registers,
-            InitialMemory& initial_memory);
+    Machine(const Experiment& experiment, const Subject& subject, Chooser& chooser,
+            InitialRegisters& registers, InitialMemory& initial_memory);
 
     /// Goes back to before anything was set.
     void reset(std::optional<std::uint64_t> phase);
@@ -47,7 +32,7 @@ public:
     /// Takes the initial registers, and goes to the entry.
     void enter();
     /// Runs to the end. Calls `checkpoint` before the instruction that is the Chooser's branching step.
-    void run(Chooser& chooser, const std::function<void()>& checkpoint);
+    void run(const std::function<void()>& checkpoint);
 
     /// Shows the rest of the run in `target`, which must outlive the machine.
     void trace(waves::Trace& target, Frequency clock) {
@@ -69,13 +54,16 @@ public:
         processor_->restore(snapshot.state);
         port_.restore(snapshot.account);
         port_.open_bus = snapshot.open_bus;
-        progress_ = snapshot.progress;
+        instructions_ = snapshot.instructions;
+        pending_ = snapshot.pending;
+        stage_ = snapshot.stage != nullptr ? snapshot.stage : course_.at(snapshot.progress);
     }
 
-    /// Makes these lanes of the processor true, which may make them inputs.
+    /// After the run, makes these lanes of the processor true, which may make them inputs.
     void need(Lanes lanes) {
-        if ((lanes & progress_.pending) != 0) {
-            place(lanes & progress_.pending);
+        if ((lanes & pending_) != 0) {
+            place(lanes & pending_, progress().doubtful);
+            pending_ &= ~lanes;
         }
     }
 
@@ -111,7 +99,7 @@ public:
     /// Since the entry, whenever the clock started.
     Tick total_ticks() const { return port_.now() - entry_tick_; }
 
-    const Progress& progress() const { return progress_; }
+    const Progress& progress() const { return stage_->progress; }
     Processor& processor() const { return *processor_; }
     bus::Port& port() const { return port_; }
     Memory& memory() { return memory_; }
@@ -144,23 +132,15 @@ private:
 
     void relocate(Located& located, std::uint32_t address) const;
     void rest_devices(std::optional<std::uint64_t> phase);
-    void place(Lanes lanes);
+    void place(Lanes lanes, Lanes doubtful);
     void copy_initial(Lanes lanes);
-    void prepare_lanes(const Decoded& instruction);
+    void prepare_lanes(const Stage& stage);
     /// The one loop that is compiled for each core.
     template <class Core>
-    void run_on(Core& core, Chooser& chooser, const std::function<void()>& checkpoint);
+    void run_on(Core& core, const std::function<void()>& checkpoint);
     template <class Core>
-    void step(Core& core);
-    void step();
-    Decoded* follow(Decoded& original, const Decoded& instruction, Status status);
-    bool count_instruction();
-    void step_with_care(const Decoded& instruction);
-    void return_to_caller(std::uint32_t top, unsigned status_bytes);
-    void notice(std::uint8_t event);
-    void pass_watched();
-    End leave(const Decoded& instruction, std::uint32_t destination) const;
-    End leave_by_jump(const Decoded& instruction, std::uint32_t destination) const;
+    Arrival step_with_care(Core& core, const Stage& stage);
+    void end_with(End end, std::uint32_t last);
     End check_progress();
     void finish();
     std::uint8_t device_byte(std::uint32_t address);
@@ -169,6 +149,7 @@ private:
     const Experiment& experiment_;
     const Architecture& architecture_;
     const Subject& subject_;
+    Chooser& chooser_;
     InitialRegisters& initial_;
     InitialMemory& initial_memory_;
     Memory memory_;
@@ -177,20 +158,24 @@ private:
     Board::AnyCore core_;
     bool after_steps_; ///< the board has an after_step
     std::unique_ptr<Processor> processor_;
+    MemoryTap tap_;
     CodeMap code_;
+    Course course_;
     InstructionBytes entry_bytes_;
     std::array<std::uint8_t, 4> return_address_;
     std::unique_ptr<bus::Probe> tracer_;
     std::array<Located, 64> located_;
 
-    Progress progress_;
+    Stage before_entry_;
+    Stage* stage_ = &before_entry_;
+    std::uint64_t instructions_ = 0;
+    Lanes pending_ = 0;       ///< after the run: of Progress::pending, what no check has needed yet
     bool devices_set_ = true; ///< by a phase or a preset
     bus::Port::Account rested_;
     // These are set once on the way, so they are still right after going back to a snapshot.
     bus::Port::Account start_;
     Tick entry_tick_ = 0;
     std::uint64_t entry_cycles_ = 0;
-    std::uint32_t entry_stack_ = 0;
     std::size_t presets_ = 0;
     std::array<Landmark, 64> landmarks_; ///< one for each power of two of instructions
 };

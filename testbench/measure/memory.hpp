@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/bus/bus_cycle.hpp"
+#include "modules/bus/route.hpp"
 #include "testbench/measure/initial_memory.hpp"
 
 #include <array>
@@ -32,23 +33,37 @@ public:
         std::uint8_t marks;
     };
 
-    Memory(InitialMemory& initial, unsigned address_bits)
-        : initial_(initial), bytes_(std::size_t{1} << address_bits), marks_(std::size_t{1} << address_bits) {}
+    /// `route` is cut short by a write to the code.
+    Memory(InitialMemory& initial, bus::Route& route, unsigned address_bits)
+        : initial_(initial), route_(route), bytes_(std::size_t{1} << address_bits),
+          marks_(std::size_t{1} << address_bits) {}
 
     // ---- For the board
 
     /// Reads or writes as the cycle's kind says. It takes no time.
     [[gnu::always_inline]] void serve(bus::BusCycle& cycle, std::uint32_t address) {
-        if (cycle.kind == bus::Access::read) {
-            const std::uint8_t first = read(address);
-            cycle.data = cycle.bytes == 2 ? first << 8 | read(address ^ 1) : first;
-        } else if (cycle.kind == bus::Access::write) {
-            if (cycle.bytes == 2) {
-                write(address, cycle.data >> 8);
+        if (bus::is_write(cycle.kind)) {
+            serve_write(address, cycle.bytes, cycle.kind, cycle.data);
+        } else {
+            cycle.data = serve_read(address, cycle.bytes, cycle.kind);
+        }
+    }
+
+    [[gnu::always_inline]] int serve_read(std::uint32_t address, unsigned bytes, bus::Access kind) {
+        if (kind != bus::Access::read) {
+            return bytes == 2 ? peek(address) << 8 | peek(address ^ 1) : peek(address);
+        }
+        const std::uint8_t first = read(address);
+        return bytes == 2 ? first << 8 | read(address ^ 1) : first;
+    }
+
+    [[gnu::always_inline]] void serve_write(std::uint32_t address, unsigned bytes, bus::Access kind,
+                                            std::uint16_t data) {
+        if (kind == bus::Access::write) {
+            if (bytes == 2) {
+                write(address, data >> 8);
             }
-            write(address ^ (cycle.bytes - 1), cycle.data);
-        } else if (!bus::is_write(cycle.kind)) {
-            cycle.data = cycle.bytes == 2 ? peek(address) << 8 | peek(address ^ 1) : peek(address);
+            write(address ^ (bytes - 1), data);
         }
     }
 
@@ -91,7 +106,14 @@ public:
     }
     bool loaded(std::uint32_t address) const { return (marks_[address] & loaded_mark) != 0; }
     bool written(std::uint32_t address) const { return (marks_[address] & written_mark) != 0; }
-    /// Whether any run so far has written over the snippet.
+    /// Says that a run has come to an instruction of which this byte is a part.
+    void note_code(std::uint32_t address) {
+        if (loaded(address)) {
+            marks_[address] |= code_mark;
+            ever_patched_ = ever_patched_ || written(address);
+        }
+    }
+    /// Whether any run so far has written over such a byte.
     bool ever_patched() const { return ever_patched_; }
 
     /// Until it is called with null, reads take the frame's return address and not what memory holds.
@@ -115,17 +137,20 @@ public:
 private:
     static constexpr std::uint8_t loaded_mark = 1;
     static constexpr std::uint8_t written_mark = 2;
+    static constexpr std::uint8_t code_mark = 4;
 
     [[gnu::always_inline]] void record(std::uint32_t address, std::uint8_t value, std::uint8_t marks) {
         journal_.push_back({address, bytes_[address], marks});
         bytes_[address] = value;
         marks_[address] = marks | written_mark;
-        if ((marks & loaded_mark) != 0) [[unlikely]] {
+        if ((marks & code_mark) != 0) [[unlikely]] {
             ever_patched_ = true;
+            route_.last = 0;
         }
     }
 
     InitialMemory& initial_;
+    bus::Route& route_;
     SparseArray<std::uint8_t> bytes_;
     SparseArray<std::uint8_t> marks_;
     std::vector<Undo> journal_;

@@ -49,7 +49,7 @@ expression::Reader Names::bind_register(const View& view, bool initial, const st
         };
     }
     return [this, view, name](std::int64_t) {
-        machine_.need(view.shapes[machine_.progress().final_mode].lanes);
+        machine_.need(view.shapes[machine_.progress().mode].lanes);
         return noted(name, machine_.processor().get(view.index) & view.mask);
     };
 }

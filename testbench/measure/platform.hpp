@@ -37,6 +37,12 @@ public:
     /// It is not called after a run with no phase that has used no device.
     virtual void finish() {}
 
+    /// The wait states of the page of memory at `address`, if while no device has been used it is as plain as
+    /// a mapped one. The board then sees only the first access to it, and those at the horizon.
+    virtual std::optional<Tick> plain_wait(std::uint32_t /*address*/) const { return std::nullopt; }
+    /// Whether that also holds with periodic stalls, because the horizon covers them all.
+    virtual bool plain_with_stalls() const { return true; }
+
     /// For `--set` and expressions on an I/O register. Presets come after start(). Both may refuse.
     virtual bool preset(std::uint32_t /*address*/, std::uint8_t /*value*/) { return false; }
     virtual std::optional<std::uint8_t> peek(std::uint32_t /*address*/) { return std::nullopt; }

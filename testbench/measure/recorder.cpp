@@ -57,7 +57,7 @@ void Recorder::record(const Outcome& outcome) {
     if (!ended_well(outcome.end)) {
         return;
     }
-    const Machine::Progress& progress = machine_.progress();
+    const Progress& progress = machine_.progress();
     tally_.clobbered_lanes |= progress.depth != 0 ? stack_lanes_ : 0;
     if (const Lanes suspects = progress.changed & ~(tally_.clobbered_lanes | stack_lanes_); suspects != 0) {
         record_clobbers(suspects);

@@ -30,7 +30,8 @@ Trial::Trial(const Scope& scope)
 std::vector<Machine*> Trial::make_machines() {
     std::vector<Machine*> machines;
     for (const Subject& subject : scope_.experiment.subjects) {
-        Machine& machine = owned_machines_.emplace_back(scope_.experiment, subject, registers_, memory_);
+        Machine& machine =
+            owned_machines_.emplace_back(scope_.experiment, subject, chooser, registers_, memory_);
         names_.emplace_back(scope_.experiment, machines.size(), machine, registers_);
         machines.push_back(&machine);
     }
@@ -42,8 +43,7 @@ std::vector<Machine*> Trial::make_machines() {
     const Machine& first = *machines_.front();
     const Machine& second = *machines_.back();
     if (!ended_well(first.progress().end) || !ended_well(second.progress().end)) [[unlikely]] {
-        const Machine::Progress& worst =
-            (second.progress().end > first.progress().end ? second : first).progress();
+        const Progress& worst = (second.progress().end > first.progress().end ? second : first).progress();
         return {.volume = volume(), .end = worst.end, .event = worst.event};
     }
     const std::uint64_t failed = judge_.failures(scope_.checks);
@@ -59,7 +59,7 @@ std::vector<Machine*> Trial::make_machines() {
 [[gnu::always_inline]] inline Outcome Trial::run_machines() {
     for (Machine* machine : machines_) {
         if (machine->progress().end == End::running) {
-            machine->run(chooser, checkpoint_callback_);
+            machine->run(checkpoint_callback_);
         }
     }
     begin_step();
@@ -70,7 +70,7 @@ Outcome Trial::run(const std::function<void()>& on_entry) {
     live_ = 0;
     fresh_bytes_ = 0;
     chooser.cursor = 0;
-    chooser.step = 0;
+    chooser.route.step = 0;
     memory_.rewind(0);
     registers_.processor->restore(start_state_);
     registers_.knowledge = {};
@@ -81,7 +81,7 @@ Outcome Trial::run(const std::function<void()>& on_entry) {
     for (Machine* machine : machines_) {
         machine->reset(phase_);
     }
-    chooser.step = 1;
+    chooser.route.step = 1;
     return proceed(on_entry);
 }
 
@@ -93,7 +93,7 @@ Outcome Trial::rerun(std::uint64_t stale_step) {
         return run();
     }
     const Checkpoint& checkpoint = checkpoints_[live_ - 1];
-    chooser.step = checkpoint.step;
+    chooser.route.step = checkpoint.step;
     chooser.cursor = checkpoint.cursor;
     if (checkpoint.step == chooser.branching_step) {
         chooser.branching_step = 0;
@@ -118,7 +118,7 @@ void Trial::save_checkpoint() {
     }
     checkpoints_.resize(std::max(checkpoints_.size(), live_ + 1));
     Checkpoint& checkpoint = checkpoints_[live_++];
-    checkpoint.step = chooser.step;
+    checkpoint.step = chooser.route.step;
     checkpoint.cursor = chooser.cursor;
     checkpoint.known_bytes = memory_.known().size();
     checkpoint.knowledge = registers_.knowledge;
@@ -130,9 +130,9 @@ void Trial::save_checkpoint() {
 
 /// Takes the steps from the Chooser's on, which is no later than the entry.
 Outcome Trial::proceed(const std::function<void()>& on_entry) {
-    for (; chooser.step < entry_step_; ++chooser.step) {
+    for (; chooser.route.step < entry_step_; ++chooser.route.step) {
         begin_step();
-        assign(setters_[chooser.step - 1]);
+        assign(setters_[chooser.route.step - 1]);
     }
     begin_step();
     registers_.settle_mode();
@@ -143,7 +143,7 @@ Outcome Trial::proceed(const std::function<void()>& on_entry) {
     if (on_entry) {
         on_entry();
     }
-    ++chooser.step;
+    ++chooser.route.step;
     return run_machines();
 }
 

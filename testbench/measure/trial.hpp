@@ -62,7 +62,7 @@ private:
     Outcome proceed(const std::function<void()>& on_entry);
     Outcome run_machines();
     void begin_step() {
-        if (chooser.step == chooser.branching_step) {
+        if (chooser.route.step == chooser.branching_step) {
             save_checkpoint();
         }
     }

@@ -36,6 +36,8 @@ public:
         dsp_.reset();
     }
 
+    std::optional<Tick> plain_wait(std::uint32_t /*address*/) const override { return 0; }
+
     bool preset(std::uint32_t address, std::uint8_t value) override {
         if (!ssmp::reg::is_register(address) || address == ssmp::reg::dspdata) {
             return false;

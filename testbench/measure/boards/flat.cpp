@@ -13,6 +13,8 @@ public:
         }
     }
 
+    std::optional<Tick> plain_wait(std::uint32_t /*address*/) const override { return 0; }
+
     bus::Response transact(bus::BusCycle& cycle) override {
         if (cycle.kind != bus::Access::idle) {
             this->memory_.serve(cycle, cycle.address);

@@ -152,6 +152,9 @@ public:
         }
     }
 
+    std::optional<Tick> plain_wait(std::uint32_t /*address*/) const override { return 0; }
+    bool plain_with_stalls() const override { return false; } // see set_horizon()
+
     bus::Response transact(bus::BusCycle& cycle) override {
         bus::Response response = bus::Response::done;
         if (cycle.kind != bus::Access::idle) {

@@ -61,6 +61,10 @@ public:
         }
     }
 
+    std::optional<Tick> plain_wait(std::uint32_t address) const override {
+        return ricoh5a22::access_ticks(address, chip_.state().fast_rom) - ricoh5a22::fast_ticks;
+    }
+
     bool preset(std::uint32_t address, std::uint8_t value) override {
         if (ricoh5a22::in_system_area(address, 0x2140, 0x217F)) {
             sound_ports_[address % sound_ports_.size()] = value;

@@ -1,0 +1,183 @@
+#include "testbench/measure/course.hpp"
+
+namespace cyclescope::measure {
+namespace {
+
+/// About 5 MB for each thread. A loop that pushes makes a new one in every turn.
+constexpr std::size_t most_stages = 1 << 14;
+
+std::uint32_t stack_pointer_of(const Arrival& arrival) {
+    return arrival.whereabouts >> 32;
+}
+
+/// A lane that the instruction only may overwrite needs its initial value now, yet is an input only if
+/// something reads it later.
+void plan_step(Stage& stage, const Decoded& instruction) {
+    const Progress& progress = stage.progress;
+    stage.instruction = instruction;
+    stage.needs = instruction.reads & progress.pending;
+    stage.doubts = instruction.changes & progress.pending &
+                   ~(instruction.reads | instruction.writes | progress.doubtful);
+    stage.may_return = instruction.flow == isa::Flow::returns && progress.depth <= 0;
+    stage.plain = (stage.needs | stage.doubts) == 0 && !stage.may_return && instruction.complete;
+}
+
+void join(Stage& stage, const Arrival& arrival, Stage& next) {
+    auto* const exit = std::ranges::find(stage.exits, nullptr, &Stage::Exit::next);
+    if (exit == stage.exits.end() || !stage.kept || !next.kept) {
+        return;
+    }
+    *exit = {arrival, &next};
+    auto* const link = std::ranges::find(stage.links, nullptr, &bus::Waypoint::Link::next);
+    if (link != stage.links.end() && next.plain && next.progress.mode == stage.progress.mode &&
+        next.progress.timing == stage.progress.timing) {
+        *link = {arrival.whereabouts, &next};
+    }
+}
+
+} // namespace
+
+std::size_t Course::Hash::operator()(const Progress& progress) const {
+    std::uint64_t hash = 0;
+    for (const std::uint64_t part : {progress.pending, progress.changed, std::uint64_t{progress.last},
+                                     std::uint64_t{progress.entry_stack}, std::uint64_t{progress.open_calls},
+                                     static_cast<std::uint64_t>(progress.depth)}) {
+        hash = (hash ^ part) * 0x9E3779B97F4A7C15;
+    }
+    return hash;
+}
+
+Stage* Course::first(Lanes pending, const Arrival& arrival) {
+    Progress progress{.pending = pending,
+                      .watched = subject_.from,
+                      .last = subject_.entry,
+                      .entry_stack = stack_pointer_of(arrival),
+                      .mode = arrival.mode};
+    if (subject_.from == Subject::nowhere || subject_.from == subject_.entry) {
+        pass_watched(progress);
+    }
+    if (first_ == nullptr || first_->progress != progress) {
+        first_ = at(progress);
+    }
+    return first_->kept ? first_ : std::exchange(first_, nullptr);
+}
+
+Stage* Course::at(const Progress& progress) {
+    if (const auto found = stages_.find(progress); found != stages_.end()) {
+        return &found->second;
+    }
+    const bool kept = stages_.size() < most_stages;
+    Stage& stage = kept ? stages_[progress] : spare_;
+    stage.progress = progress;
+    stage.kept = kept;
+    if (progress.end == End::running) {
+        stage.original = code_.find({progress.last, progress.mode});
+        plan_step(stage, *stage.original);
+    }
+    return &stage;
+}
+
+Stage* Course::as_patched(Stage* stage, const Processor& processor) {
+    const std::optional<Decoded> instruction = code_.as_patched(stage->instruction, processor);
+    if (!instruction) {
+        return stage;
+    }
+    patched_.progress = stage->progress;
+    patched_.original = stage->original;
+    plan_step(patched_, *instruction);
+    return &patched_;
+}
+
+Stage* Course::after(Stage& stage, const Arrival& arrival) {
+    Stage* const next = at(advanced(stage, arrival));
+    join(stage, arrival, *next);
+    return next;
+}
+
+Progress Course::advanced(const Stage& stage, const Arrival& arrival) {
+    const Decoded& instruction = stage.instruction;
+    const std::uint32_t pc = arrival.whereabouts & architecture_.address_mask;
+    Progress progress = stage.progress;
+    progress.pending &= ~(instruction.reads | instruction.writes);
+    progress.doubtful |= stage.doubts;
+    progress.changed |= instruction.changes;
+    progress.mode = arrival.mode;
+    stage.original->visits |=
+        instruction.traits |
+        (pc - progress.last == instruction.length ? visit::fell_through : visit::went_elsewhere);
+
+    if (!instruction.complete) {
+        progress.end = End::incomplete;
+    } else if (arrival.returned) {
+        progress.end = End::returned;
+    } else if (!instruction.ordinary) {
+        move_stack(progress, instruction, stack_pointer_of(arrival));
+    }
+    if (arrival.event != 0) {
+        progress.event = arrival.event;
+        progress.end = End::event;
+    } else if (pc == progress.watched && progress.end == End::running) {
+        pass_watched(progress);
+    }
+    if (progress.end != End::running) {
+        return progress;
+    }
+    const Decoded* const next = code_.find({pc, arrival.mode});
+    if (next == nullptr || (!next->inside && (!subject_.callees_outside || progress.open_calls == 0))) {
+        progress.end = leave(progress, instruction, pc);
+    } else {
+        progress.last = pc;
+    }
+    return progress;
+}
+
+void Course::move_stack(Progress& progress, const Decoded& instruction, std::uint32_t pointer) const {
+    progress.depth = architecture_.stack_depth(progress.entry_stack, pointer);
+    if (progress.depth > progress.deepest &&
+        progress.depth - progress.deepest <= architecture_.longest_push) {
+        progress.deepest = progress.depth;
+    }
+    if (instruction.flow == isa::Flow::call) {
+        ++progress.open_calls;
+    } else if (instruction.flow == isa::Flow::returns && progress.open_calls > 0) {
+        --progress.open_calls;
+    }
+}
+
+void Course::pass_watched(Progress& progress) const {
+    if (progress.timing) {
+        progress.end = End::reached_stop;
+    } else {
+        progress.timing = true;
+        progress.watched = subject_.to;
+    }
+}
+
+/// `instruction` has taken control out of the code.
+End Course::leave(const Progress& progress, const Decoded& instruction, std::uint32_t destination) const {
+    const std::uint32_t following = progress.last + instruction.length;
+    if (instruction.flow == isa::Flow::call) {
+        return End::missing_callee;
+    }
+    if (destination == following) {
+        return End::passed_end;
+    }
+    const auto in_code = [this](std::uint32_t address) {
+        return std::ranges::any_of(subject_.code, [address](Span span) { return span.contains(address); });
+    };
+    // The 65816's program counter does not carry into the bank.
+    if (following == destination + 0x1'0000 && instruction.flow <= isa::Flow::branch && in_code(following)) {
+        return End::wrapped;
+    }
+    const auto ends_at = [this](std::uint32_t address) {
+        return std::ranges::find(subject_.ends, address & architecture_.address_mask) != subject_.ends.end();
+    };
+    if (instruction.flow == isa::Flow::next || ends_at(destination) ||
+        ends_at(code_.home_of((destination - 1) & architecture_.address_mask) + 1)) {
+        return End::passed_end;
+    }
+    // A subroutine that jumps away would have come back to finish the snippet.
+    return progress.open_calls > 0 && progress.depth > 0 ? End::missing_callee : End::jumped_out;
+}
+
+} // namespace cyclescope::measure

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "testbench/measure/stage.hpp"
+
+#include <unordered_map>
+
+namespace cyclescope::measure {
+
+/// The rules by which a run makes progress and ends.
+///
+/// Millions of runs take the same few paths, so each Stage is worked out once and joined to those that have
+/// followed it. Where nothing has to be done between two, the core goes from one to the other by itself.
+class Course {
+public:
+    Course(const Subject& subject, const Architecture& architecture, CodeMap& code)
+        : subject_(subject), architecture_(architecture), code_(code) {}
+
+    /// Where a run starts, if the CPU is at the entry.
+    Stage* first(Lanes pending, const Arrival& arrival);
+    /// What comes of the step from `stage`. Stage::after() knows it from then on.
+    Stage* after(Stage& stage, const Arrival& arrival);
+    Stage* at(const Progress& progress);
+    /// `stage`, or if the run has written over its instruction a copy with what that now is.
+    Stage* as_patched(Stage* stage, const Processor& processor);
+
+private:
+    struct Hash {
+        std::size_t operator()(const Progress& progress) const;
+    };
+
+    Progress advanced(const Stage& stage, const Arrival& arrival);
+    void move_stack(Progress& progress, const Decoded& instruction, std::uint32_t pointer) const;
+    void pass_watched(Progress& progress) const;
+    End leave(const Progress& progress, const Decoded& instruction, std::uint32_t destination) const;
+
+    const Subject& subject_;
+    const Architecture& architecture_;
+    CodeMap& code_;
+    std::unordered_map<Progress, Stage, Hash> stages_;
+    Stage spare_; ///< for when there are too many to keep
+    Stage patched_;
+    Stage* first_ = nullptr; ///< the latest result of first() that was kept
+};
+
+} // namespace cyclescope::measure
