@@ -194,7 +194,7 @@ void Vdp::write_word(Target target, std::uint32_t address, std::uint16_t data) {
         scene_.cram.write(number, data);
         renderer_.show_dot(scene_.cram.colour(number));
     } else if (target == Target::vsram_write && number < scene_.vsram.size()) {
-        renderer_.catch_up_fetches(scene_, slot_);
+        renderer_.catch_up_scrolling(scene_, slot_);
         access_ = {Use::vsram_write, static_cast<std::uint16_t>(2 * number), data};
         scene_.vsram[number] = data & vsram_bits;
     }

@@ -24,7 +24,7 @@ constexpr std::uint8_t dma_code = 0x20;
 
 } // namespace
 
-Reply Vdp::read(std::uint32_t offset, Tick at, std::uint16_t open_bus) {
+[[gnu::flatten]] Reply Vdp::read(std::uint32_t offset, Tick at, std::uint16_t open_bus) {
     run_until(at);
     Reply reply{.data = open_bus, .ready = at};
     switch (port_at(offset)) {
@@ -34,7 +34,7 @@ Reply Vdp::read(std::uint32_t offset, Tick at, std::uint16_t open_bus) {
         reply.ready = reply.ready == asked ? at : reply.ready;
         break;
     }
-    case Port::control: reply.data = (open_bus & 0xFC00) | read_status(); break;
+    case Port::control: reply.data = (open_bus & ~status_bits) | read_status(); break;
     case Port::hv_counter: reply.data = scene_.registers.latches_hv() ? latched_hv_ : hv_counter(); break;
     case Port::other: break;
     }
@@ -42,7 +42,7 @@ Reply Vdp::read(std::uint32_t offset, Tick at, std::uint16_t open_bus) {
     return reply;
 }
 
-Reply Vdp::write(std::uint32_t offset, std::uint16_t data, Tick at) {
+[[gnu::flatten]] Reply Vdp::write(std::uint32_t offset, std::uint16_t data, Tick at) {
     run_until(at);
     Reply reply{.ready = at};
     switch (port_at(offset)) {
@@ -63,7 +63,7 @@ Reply Vdp::write(std::uint32_t offset, std::uint16_t data, Tick at) {
 }
 
 /// The chip reads one word ahead. If the code selects nothing to read, that word never comes.
-Reply Vdp::read_data() {
+[[gnu::noinline]] Reply Vdp::read_data() {
     awaiting_second_word_ = false;
     if (prefetch_ == Prefetch::idle) {
         if (!is_read(target())) {
@@ -120,7 +120,7 @@ void Vdp::start_dma() {
     }
 }
 
-void Vdp::write_register(unsigned number, std::uint8_t value) {
+[[gnu::noinline]] void Vdp::write_register(unsigned number, std::uint8_t value) {
     Registers& registers = scene_.registers;
     const unsigned count = registers.mode5() ? registers.raw.size() : 11;
     if (number >= count || registers.raw[number] == value) {
@@ -142,13 +142,39 @@ void Vdp::write_register(unsigned number, std::uint8_t value) {
 std::uint16_t Vdp::read_status() {
     awaiting_second_word_ = false;
     renderer_.catch_up_sprites(scene_, slot_);
-    Sprites& sprites = renderer_.sprites();
-    const std::uint16_t status = fifo_.empty() << 9 | fifo_.full() << 8 | vint_pending_ << 7 |
-                                 sprites.overflow << 6 | sprites.collision << 5 | scene_.beam.odd_field << 4 |
-                                 !scene_.drawing() << 3 | hblank() << 2 | (dma_ != Dma::idle) << 1 |
-                                 (scene_.beam.region == Region::pal);
-    sprites.overflow = sprites.collision = false;
-    return status;
+    const std::uint16_t word = status();
+    renderer_.sprites().overflow = renderer_.sprites().collision = false;
+    return word;
+}
+
+std::uint16_t Vdp::status() const {
+    const Sprites& sprites = renderer_.sprites();
+    return fifo_.empty() << 9 | fifo_.full() << 8 | vint_pending_ << 7 | sprites.overflow << 6 |
+           sprites.collision << 5 | scene_.beam.odd_field << 4 | !scene_.drawing() << 3 | hblank() << 2 |
+           (dma_ != Dma::idle) << 1 | (scene_.beam.region == Region::pal);
+}
+
+StatusOutlook Vdp::status_outlook(Tick at) {
+    constexpr std::uint16_t hblank_flag = 0x04;
+    constexpr std::uint16_t sprite_flags = 0x60;
+    run_until(at);
+    const bool sprites_flicker = scene_.drawing() || (status() & sprite_flags) != 0;
+    const std::uint16_t flickering = hblank_flag | (sprites_flicker ? sprite_flags : 0);
+    return {static_cast<std::uint16_t>(status() & ~flickering), flickering,
+            wants_slots() ? now_ : next_blanking_change()};
+}
+
+/// Or the vertical interrupt, if that comes first.
+Tick Vdp::next_blanking_change() const {
+    Tick tick = next_beam_event_;
+    if (tick == line_start_ + line_ticks) {
+        Beam beam = scene_.beam;
+        for (beam.next_line(scene_.registers); beam.vblank == scene_.beam.vblank;
+             beam.next_line(scene_.registers)) {
+            tick += line_ticks;
+        }
+    }
+    return tick;
 }
 
 std::uint16_t Vdp::hv_counter() const {

@@ -17,13 +17,21 @@ public:
             draw(scene, slot);
         }
     }
-    /// The same without putting pixels out, which is enough before VRAM or VSRAM changes.
+    /// The same without putting pixels out, which is enough before VRAM changes.
     void catch_up_fetches(const Scene& scene, int slot) {
         if (slot > fetch_slot_) {
             fetch(scene, slot);
         }
     }
-    /// The same for the sprites alone, which is enough for their status flags.
+    /// Enough before VSRAM changes. Unless columns scroll by themselves, only one slot of a line reads it.
+    void catch_up_scrolling(const Scene& scene, int slot) {
+        const auto& progress = scene.beam.timing->progress;
+        if (slot > fetch_slot_ &&
+            (scene.registers.scrolls_columns() || progress[fetch_slot_].hscroll != progress[slot].hscroll)) {
+            fetch(scene, slot);
+        }
+    }
+    /// Enough for the sprites' status flags.
     void catch_up_sprites(const Scene& scene, int slot);
 
     /// Call when the beam has moved to a new line, having caught up with the old one.

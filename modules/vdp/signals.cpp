@@ -48,11 +48,9 @@ void Vdp::advance_observed(Tick tick) {
     }
 }
 
-void Vdp::show_signals() {
-    if (stepping_) {
-        renderer_.catch_up(scene_, slot_);
-        tell(&Observer::on_signals, signals(), now_);
-    }
+void Vdp::tell_signals() {
+    renderer_.catch_up(scene_, slot_);
+    tell(&Observer::on_signals, signals(), now_);
 }
 
 Signals Vdp::signals() const {

@@ -23,7 +23,7 @@ Vdp::Vdp(Region region, Host& host) : host_(&host) {
     renderer_.begin_line(scene_.beam);
 }
 
-void Vdp::run_until(Tick tick) {
+void Vdp::run_far(Tick tick) {
     if (stepping_) {
         advance_observed(tick);
     } else {
@@ -33,19 +33,19 @@ void Vdp::run_until(Tick tick) {
 
 /// Goes from one event of the beam to the next, with the external slots between them.
 void Vdp::advance(Tick tick) {
-    while (now_ < tick) {
-        const Tick line_end = line_start_ + line_ticks;
-        const bool vint_ahead = scene_.beam.first_blank_line && now_ < vint_tick();
-        const Tick event = vint_ahead ? vint_tick() : line_end;
-        now_ = std::min(tick, event);
-        if (now_ == line_end) {
+    while (tick >= next_beam_event_) {
+        if (next_beam_event_ == line_start_ + line_ticks) {
+            now_ = next_beam_event_;
             run_slots(timing().slots);
             next_line();
-        }
-        run_slots(pixel() / 2 + 1);
-        if (vint_ahead && now_ == event) {
+            run_slots(1);
+        } else {
+            run_within_line(next_beam_event_);
             raise_vint();
         }
+    }
+    if (tick > now_) {
+        run_within_line(tick);
     }
 }
 
@@ -58,6 +58,7 @@ void Vdp::next_line() {
     }
     slot_ = 0;
     beam.next_line(scene_.registers);
+    next_beam_event_ = beam.first_blank_line ? vint_tick() : line_start_ + line_ticks;
     renderer_.begin_line(beam);
     tell(&Observer::on_line, beam, now_);
 
@@ -74,6 +75,7 @@ void Vdp::next_line() {
 void Vdp::raise_vint() {
     Beam& beam = scene_.beam;
     vint_pending_ = true;
+    next_beam_event_ = line_start_ + line_ticks;
     beam.odd_field = beam.interlaced && !beam.odd_field;
     renderer_.catch_up(scene_, slot_);
     renderer_.end_frame(now_);

@@ -16,6 +16,17 @@ struct Reply {
     bus::Stall cause = bus::Stall::fifo_full; ///< why it was held up
 };
 
+/// The bits of the status register that the chip drives.
+inline constexpr std::uint16_t status_bits = 0x03FF;
+
+/// What reads of the status register will give, for as long as no other port is used and no interrupt is
+/// taken.
+struct StatusOutlook {
+    std::uint16_t steady = 0;
+    std::uint16_t flickering = 0; ///< these bits may be either way in each read, and are 0 in `steady`
+    Tick until = 0;               ///< it holds for reads before this tick
+};
+
 /// The Mega Drive's video chip (315-5313) in mode 5, with no need of the SystemC kernel.
 ///
 /// Time is in master clocks. Every call that takes a tick first brings the chip up to it; a tick in the
@@ -25,12 +36,20 @@ public:
     Vdp(Region region, Host& host);
 
     Tick now() const { return now_; }
-    void run_until(Tick tick);
+    void run_until(Tick tick) {
+        if (tick >= next_beam_event_ || stepping_) {
+            run_far(tick);
+        } else if (tick > now_) {
+            run_within_line(tick);
+        }
+    }
 
     /// A word access to $C00000 + `offset` ($00-$1F, the PSG aside), with `at` the tick of the data strobes.
     /// A byte write puts its byte on both halves. Bits that the chip does not drive come from `open_bus`.
     Reply read(std::uint32_t offset, Tick at, std::uint16_t open_bus = 0);
     Reply write(std::uint32_t offset, std::uint16_t data, Tick at);
+
+    StatusOutlook status_outlook(Tick at);
 
     /// The level on the 68000's IPL pins: 0, 2, 4 or 6.
     int interrupt_level() const;
@@ -83,14 +102,24 @@ private:
     Tick next_slot_tick() const { return line_start_ + timing().tick_of_slot(slot_); }
     Tick next_external_tick() const;
     Tick next_hint() const;
+    [[gnu::noinline]] void run_far(Tick tick);
     void advance(Tick tick);
+    void run_within_line(Tick tick) {
+        now_ = tick;
+        run_slots(pixel() / 2 + 1);
+    }
     void raise_vint();
     void next_line();
 
     // signals.cpp: what an observer sees.
     void advance_observed(Tick tick);
     Signals signals() const;
-    void show_signals();
+    void show_signals() {
+        if (stepping_) [[unlikely]] {
+            tell_signals();
+        }
+    }
+    [[gnu::noinline]] void tell_signals();
     template <class... Parameters, class... Arguments>
     void tell(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
         for (Observer* const observer : observers_) {
@@ -105,6 +134,8 @@ private:
     void write_register(unsigned number, std::uint8_t value);
     void start_dma();
     std::uint16_t read_status();
+    std::uint16_t status() const;
+    Tick next_blanking_change() const;
     std::uint16_t hv_counter() const;
     bool hblank() const { return pixel() >= timing().hblank_set && pixel() < timing().hblank_clear; }
     Target target() const { return static_cast<Target>(code_ & 0xF); }
@@ -123,7 +154,7 @@ private:
         }
         slot_ = end;
     }
-    void use_slots(int end);
+    [[gnu::noinline]] void use_slots(int end);
     void use_external_slot(Tick at);
     void drain_fifo();
     void prefetch();
@@ -144,7 +175,8 @@ private:
 
     Tick now_ = 0; ///< all that happens at this tick or before has happened
     Tick line_start_ = 0;
-    int slot_ = 1; ///< the next slot of the line to begin
+    Tick next_beam_event_ = line_ticks; ///< the vertical interrupt, or else the end of the line
+    int slot_ = 1;                      ///< the next slot of the line to begin
     std::uint64_t frames_ = 0;
 
     bool vint_pending_ = false;

@@ -7,9 +7,11 @@ cyclescope_library(megadrive
         control.cpp
         device.cpp
         io_chip.cpp
+        loop_finder.cpp
         main_cpu.cpp
         pad.cpp
         rom.cpp
+        skipper.cpp
         sound.cpp
         video.cpp
         video_events.cpp

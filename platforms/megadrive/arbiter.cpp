@@ -54,6 +54,16 @@ void Arbiter::advance(Tick now, Tick bus_free) {
         dma_active_ || fault_ ? now : std::min({next_video_event(), sound_.promise(), next_catch_up_});
 }
 
+bool Arbiter::advance_unnoticed(Tick now, Tick bus_free) {
+    if (sound_.promise() >= now) {
+        return true;
+    }
+    unnoticed_ = true;
+    sound_.run_until(now, std::max(bus_free, dma_end_));
+    unnoticed_ = false;
+    return sound_.promise() >= now;
+}
+
 void Arbiter::catch_up(Tick now) {
     sound_.settle(now);
     video_.vdp().run_until(now);
@@ -101,6 +111,9 @@ void Arbiter::acknowledge_interrupt(Tick at) {
 }
 
 Tick Arbiter::lend_bus(bus::BusCycle& cycle, Tick asked) {
+    if (unnoticed_ && !main_bus.is_direct(cycle) && !video_.is_psg_write(cycle)) {
+        return never;
+    }
     const Tick granted = std::max(asked, taken_until_);
     Tick held = 0;
     if (area::z80.holds(cycle.address)) {

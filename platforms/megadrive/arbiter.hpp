@@ -46,9 +46,8 @@ public:
     bool z80_grant_pending() const { return sound_.grant_pending(); }
 
     Reply access_vdp(bus::BusCycle& cycle, Tick start) {
-        constexpr std::uint32_t control_port = 4;
         const Reply reply = video_.access(cycle, start);
-        if (is_write(cycle.kind) && (cycle.address & 0x1C) == control_port &&
+        if (is_write(cycle.kind) && selects_control_port(cycle.address) &&
             (video_.vdp().bus_requested() || vdp::Vdp::may_move_interrupts(m68000::data_lines(cycle)))) {
             // /IPL follows a register as the cycle ends: too late for the next one to see.
             ipl_change_ = std::min(ipl_change_, start + m68000::geometry.cycles_per_access * m68000_period);
@@ -63,6 +62,16 @@ public:
     [[gnu::cold, gnu::noinline]] void lock_up(std::string_view master, bus::BusCycle cycle);
     const std::optional<std::string>& fault() const { return fault_; }
 
+    // ---- For a 68000 that is being skipped, before quiet_until()
+
+    /// Until then nothing is due, the Z80's cycles aside.
+    Tick quiet_until() const { return dma_active_ ? 0 : std::min(next_video_event(), next_catch_up_); }
+    /// The Z80 will not ask for the bus before this.
+    Tick next_loan() const { return sound_.promise(); }
+    /// advance(), as far as the 68000 can tell it only by the time that it loses. False if more is left to
+    /// do.
+    bool advance_unnoticed(Tick now, Tick bus_free);
+
 private:
     Tick lend_bus(bus::BusCycle& cycle, Tick asked) override;
     std::uint8_t peek(std::uint32_t address) override;
@@ -76,6 +85,7 @@ private:
     Interrupt interrupt_;
     std::optional<std::string> fault_;
 
+    bool unnoticed_ = false; ///< within advance_unnoticed()
     bool dma_active_ = false;
     Tick dma_end_ = 0;
     Tick taken_until_ = 0;

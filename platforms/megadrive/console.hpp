@@ -40,6 +40,7 @@ public:
     vdp::Vdp& vdp() { return video_.vdp(); }
     const Psg& psg() const { return video_.psg(); }
     const Sound& sound() const { return sound_; }
+    const MainCpu& main_cpu() const { return cpu_; }
 
 private:
     struct Tracers;

@@ -66,11 +66,15 @@ public:
 
     tlm::tlm_initiator_socket<> socket;
 
+    /// Whether the cycle is a read of plain memory that needs no transaction.
+    bool is_direct(const bus::BusCycle& cycle) const {
+        return !is_write(cycle.kind) &&
+               (cycle.address - direct_first_) + std::size_t{cycle.bytes} <= direct_.size();
+    }
     /// A read that nobody answers keeps its data.
     Reply transport(bus::BusCycle& cycle, Tick start) {
-        const std::uint32_t offset = cycle.address - direct_first_;
-        if (!is_write(cycle.kind) && offset + std::size_t{cycle.bytes} <= direct_.size()) {
-            load(cycle, &direct_[offset]);
+        if (is_direct(cycle)) {
+            load(cycle, &direct_[cycle.address - direct_first_]);
             return {};
         }
         return transport_through_socket(cycle, start);
@@ -79,7 +83,7 @@ public:
     std::uint8_t peek(std::uint32_t address);
 
 private:
-    Reply transport_through_socket(bus::BusCycle& cycle, Tick start);
+    [[gnu::noinline]] Reply transport_through_socket(bus::BusCycle& cycle, Tick start);
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
     void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override;

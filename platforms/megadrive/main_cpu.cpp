@@ -3,9 +3,8 @@
 namespace cyclescope::megadrive {
 namespace {
 
-constexpr unsigned access_clocks = m68000::geometry.cycles_per_access;
-constexpr Tick access_ticks = access_clocks * m68000_period;
-constexpr bus::Cost plain_cost = bus::cost_of(access_ticks, access_clocks);
+/// Looking for a waiting loop costs about as much as running one for this long.
+constexpr Tick search_interval = 8 * vdp::line_ticks;
 
 /// Takes work RAM's pages out of a table or puts them back. Port::map() would do, but this happens twice in
 /// every 128 clocks.
@@ -20,43 +19,52 @@ void set_ram_cost(bus::PageTable& pages, bus::Cost cost) {
 } // namespace
 
 MainCpu::MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler, Frequency master_clock,
-                 Arbiter& arbiter, std::span<std::uint8_t> ram)
-    : sc_module(name), master(scheduler, port_, master_clock), arbiter_(arbiter), ram_(ram) {
-    port_.map(area::ram.first, ram_, bus::as_ram);
+                 Arbiter& arbiter, Video& video, std::span<std::uint8_t> ram)
+    : sc_module(name), master(scheduler, port_, master_clock), arbiter_(arbiter), memory_{port_, ram},
+      loop_finder_(memory_, video) {
+    port_.map(area::ram.first, ram, bus::as_ram);
     set_ram_cost(port_.fetch_pages, bus::PageTable::unmapped);
     core_.set_shortcut(*this);
     master.on_pause = [this] { catch_up(); };
     thread_ = sc_core::sc_spawn(
         [this] {
             core_.reset();
-            master.drive(core_);
+            master.drive(*this);
         },
         "run");
 }
 
-bus::Response MainCpu::transact(bus::BusCycle& cycle) {
-    if (port_.now() >= master.horizon()) {
-        take_turn();
+void MainCpu::run() {
+    core_.run_briefly();
+    if (port_.now() >= next_search_ &&
+        port_.credit >= 0) { // with credit, nobody watches and no interrupt is near
+        skip_if_waiting();
     }
+}
+
+void MainCpu::skip_if_waiting() {
+    const Tick worthwhile = port_.now() + search_interval;
+    const Tick end = std::min(master.horizon(), arbiter_.quiet_until());
+    next_search_ = std::min(worthwhile, end);
+    if (end >= worthwhile) {
+        if (const LoopFinder::Loop* const loop = loop_finder_.find(core_.state(), port_.now(), worthwhile)) {
+            skipper_.skip(*loop, std::min(end, loop->until));
+        }
+    }
+}
+
+bus::Response MainCpu::transact(bus::BusCycle& cycle) {
     bus::Response response = bus::Response::done;
-    if (cycle.kind != bus::Access::idle) {
-        if (arbiter_.bus_taken(port_.now()) && (cycle.pins & m68000::pin::locked) == 0) {
-            await_bus();
-        }
-        const bool acknowledge = cycle.kind == bus::Access::acknowledge;
-        if (const Tick wait = refresh_.wait(acknowledge ? area::vdp.first : cycle.address, port_.now());
-            wait != 0) {
-            port_.stall(bus::Stall::refresh, wait);
-        }
-        if (acknowledge) {
-            arbiter_.acknowledge_interrupt(port_.now());
-            response = bus::Response::autovector;
-        } else if (!is_lost_write(cycle)) {
-            serve(cycle);
-        }
+    if (skipper_.owes()) {
+        run_owed_cycle(cycle);
+    } else {
+        response = run_cycle(cycle);
     }
     const Tick length = Tick{cycle.clocks} * m68000_period;
     port_.spend(cycle.clocks);
+    if (skipper_.owes()) {
+        return response;
+    }
     if (port_.now() >= arbiter_.next_event()) {
         advance_arbiter(port_.now() - (cycle.kind == bus::Access::idle ? length : 0));
     }
@@ -64,6 +72,39 @@ bus::Response MainCpu::transact(bus::BusCycle& cycle) {
     const bool stopped = core_.state().event == m68000::Event::stopped && core_.state().supervisor();
     port_.set_horizon(horizon_at(port_.now(), !stopped));
     return response;
+}
+
+/// Does all but pass the cycle's own clocks.
+bus::Response MainCpu::run_cycle(bus::BusCycle& cycle) {
+    if (port_.now() >= master.horizon()) {
+        take_turn();
+    }
+    if (cycle.kind == bus::Access::idle) {
+        return bus::Response::done;
+    }
+    if (arbiter_.bus_taken(port_.now()) && (cycle.pins & m68000::pin::locked) == 0) {
+        await_bus();
+    }
+    const bool acknowledge = cycle.kind == bus::Access::acknowledge;
+    port_.stall(bus::Stall::refresh,
+                refresh_.wait(acknowledge ? area::vdp.first : cycle.address, port_.now()));
+    if (acknowledge) {
+        arbiter_.acknowledge_interrupt(port_.now());
+        return bus::Response::autovector;
+    }
+    if (!is_lost_write(cycle)) {
+        serve(cycle);
+    }
+    return bus::Response::done;
+}
+
+void MainCpu::run_owed_cycle(bus::BusCycle& cycle) {
+    const Skipper::Waits waits = skipper_.next_owed();
+    port_.delay(bus::Stall::bus_granted, waits.granted);
+    port_.stall(bus::Stall::refresh, waits.refresh);
+    if (cycle.kind != bus::Access::idle) {
+        serve(cycle);
+    }
 }
 
 [[gnu::flatten]] void MainCpu::idle(unsigned clocks) {
@@ -139,16 +180,11 @@ void MainCpu::await_bus() {
     port_.delay(bus::Stall::bus_granted, arbiter_.wait_for_z80(port_.now()));
 }
 
-/// Where the cycle's data lies, if in work RAM or in a mapped page with no wait states.
 std::uint8_t* MainCpu::find_memory(const bus::BusCycle& cycle) {
-    if (area::ram_and_mirrors.holds(cycle.address)) {
-        // Never through the socket, which would map a mirror where refresh could not hide it.
-        runs_in_ram_ |= is_fetch(cycle.kind);
-        return &ram_[cycle.address % area::ram.size()];
+    if (is_fetch(cycle.kind) && area::ram_and_mirrors.holds(cycle.address)) {
+        runs_in_ram_ = true;
     }
-    const std::size_t page = m68000::BusUnit::page_of(cycle.address);
-    const bool plain = !is_write(cycle.kind) && port_.read_pages.cost[page] == plain_cost;
-    return plain ? port_.read_pages.memory[page] + cycle.address % m68000::BusUnit::page_size : nullptr;
+    return memory_.find(cycle);
 }
 
 /// Passes any wait states, but not the cycle's own clocks.
@@ -215,10 +251,7 @@ Tick MainCpu::horizon_at(Tick now, bool refreshes) {
     hide_ram_if_due(now);
     Tick event = arbiter_.bus_taken(now) ? now : arbiter_.next_event();
     if (refreshes) {
-        // Refresh concerns the first bus cycle that starts at or after its tick, which is the first to end a
-        // cycle later.
-        const Tick refresh = std::min(refresh_.cartridge_due, ram_hidden_ ? never : refresh_.ram_due);
-        event = std::min(event, refresh + access_ticks);
+        event = std::min(event, refresh_.horizon(!ram_hidden_));
     }
     // One tick's credit pays for no cycle, but keeps the Shortcut open.
     return std::min(master.horizon(), std::max(event, now + 1));

@@ -1,21 +1,19 @@
 #pragma once
 
 #include "modules/bus/master.hpp"
-#include "modules/m68000/core.hpp"
-#include "platforms/megadrive/arbiter.hpp"
-#include "platforms/megadrive/refresh.hpp"
+#include "platforms/megadrive/skipper.hpp"
 
 namespace cyclescope::megadrive {
 
 /// The 68000 as the console wires it: with refresh, the arbiter, the VDP's interrupts and no /BERR.
 /// It is the one master that takes turns with the Scheduler; the other chips follow it.
-class MainCpu final : bus::Handler, m68000::Shortcut, public sc_core::sc_module {
+class MainCpu final : m68000::Shortcut, bus::Handler, public sc_core::sc_module {
     bus::Port port_{*this, m68000::geometry, m68000_period};
     m68000::Core core_{port_};
 
 public:
     MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler, Frequency master_clock,
-            Arbiter& arbiter, std::span<std::uint8_t> ram);
+            Arbiter& arbiter, Video& video, std::span<std::uint8_t> ram);
 
     bus::Master master;
 
@@ -26,8 +24,16 @@ public:
         return sc_core::sc_get_status() == sc_core::SC_RUNNING &&
                sc_core::sc_get_current_process_handle() == thread_;
     }
+    /// The clocks of waiting loops that were passed over.
+    std::uint64_t skipped_clocks() const { return skipper_.skipped(); }
+
+    // For Master::drive().
+    void step() { core_.step(); }
+    void run();
 
 private:
+    void skip_if_waiting();
+
     bus::Response transact(bus::BusCycle& cycle) override;
 
     // The Shortcut, for memory and the VDP. It runs for every refresh, so the rarer work is kept out of it.
@@ -42,6 +48,8 @@ private:
     void catch_up();
     [[gnu::noinline]] void await_bus();
     [[gnu::noinline]] void advance_arbiter(Tick bus_free);
+    bus::Response run_cycle(bus::BusCycle& cycle);
+    void run_owed_cycle(bus::BusCycle& cycle);
     std::uint8_t* find_memory(const bus::BusCycle& cycle);
     void serve(bus::BusCycle& cycle);
     void show_open_bus(bus::BusCycle& cycle);
@@ -51,11 +59,14 @@ private:
     Tick horizon_at(Tick now, bool refreshes = true);
 
     Arbiter& arbiter_;
-    std::span<std::uint8_t> ram_;
+    PlainMemory memory_;
     sc_core::sc_process_handle thread_;
     Refresh refresh_;
     bool ram_hidden_ = false;  ///< its refresh is due, so its pages are out of the tables
     bool runs_in_ram_ = false; ///< until it does, they need never go into the table for fetches
+    LoopFinder loop_finder_;
+    Skipper skipper_{port_, refresh_, arbiter_};
+    Tick next_search_ = 0;
 };
 
 } // namespace cyclescope::megadrive

@@ -18,6 +18,12 @@ struct Refresh {
     /// The next cycle for work RAM waits, and the period counts from that cycle.
     Tick ram_due = ram_period;
 
+    /// No bus cycle that ends before this is concerned: the first to start at or after a tick ends a cycle
+    /// later.
+    constexpr Tick horizon(bool with_ram) const {
+        return std::min(cartridge_due, with_ram ? ram_due : never) + 4 * m68000_period;
+    }
+
     /// The wait states of a bus cycle that starts at `now`.
     constexpr Tick wait(std::uint32_t address, Tick now) {
         Tick ticks = 0;

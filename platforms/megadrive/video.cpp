@@ -3,11 +3,10 @@
 namespace cyclescope::megadrive {
 
 Reply access_ports(vdp::Vdp& vdp, Psg& psg, bus::BusCycle& cycle, Tick start) {
-    constexpr std::uint32_t decoded_bits = 0xE700E0; // the ports repeat wherever these match
     const bool writes = is_write(cycle.kind);
     const std::uint32_t offset = cycle.address & 0x1E;
-    const bool is_psg = offset / 8 == 2;
-    if ((cycle.address & decoded_bits) != area::vdp.first || (is_psg && !writes)) {
+    const bool is_psg = selects_psg(cycle.address);
+    if (!selects_vdp(cycle.address) || (is_psg && !writes)) {
         return lock_up_reply;
     }
     if (is_psg) {

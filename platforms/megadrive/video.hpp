@@ -8,6 +8,19 @@
 
 namespace cyclescope::megadrive {
 
+/// The ports repeat wherever these bits of the address match.
+constexpr bool selects_vdp(std::uint32_t address) {
+    return (address & 0xE700E0) == area::vdp.first;
+}
+
+constexpr bool selects_psg(std::uint32_t address) {
+    return selects_vdp(address) && (address & 0x18) == 0x10;
+}
+
+constexpr bool selects_control_port(std::uint32_t address) {
+    return selects_vdp(address) && (address & 0x1C) == 0x04;
+}
+
 /// Serves a cycle in area::vdp as the board wires the chip. It needs no SystemC kernel.
 Reply access_ports(vdp::Vdp& vdp, Psg& psg, bus::BusCycle& cycle, Tick start);
 
@@ -23,6 +36,11 @@ public:
 
     Reply access(bus::BusCycle& cycle, Tick start) {
         return locked ? lock_up_reply : access_ports(vdp_, psg_, cycle, start);
+    }
+
+    bool shows_status(std::uint32_t address) const { return !locked && selects_control_port(address); }
+    bool is_psg_write(const bus::BusCycle& cycle) const {
+        return !locked && is_write(cycle.kind) && selects_psg(cycle.address);
     }
 
     vdp::Vdp& vdp() { return vdp_; }

@@ -8,5 +8,6 @@ cyclescope_tests(megadrive
         run_test.cpp
         sound_test.cpp
         time_test.cpp
+        waiting_test.cpp
     LIBRARIES cyclescope::assembler cyclescope::measure cyclescope::megadrive fmt::fmt nlohmann_json::nlohmann_json
     USES_PROGRAM)
