@@ -1,11 +1,11 @@
-// libFuzzer targets for the parsers. $FUZZ_TARGET picks one. Any outcome but a result or an InputError is a
-// finding.
+// The readers of what users give us.
 
 #include "platforms/apu/snapshot.hpp"
 #include "platforms/megadrive/rom.hpp"
 #include "platforms/snes/cartridge.hpp"
 #include "testbench/assembler/listing.hpp"
 #include "testbench/expression/evaluator.hpp"
+#include "testbench/fuzz/targets.hpp"
 #include "testbench/symbols/symbols.hpp"
 #include "waves/diagram.hpp"
 #include "waves/vcd_reader.hpp"
@@ -76,26 +76,13 @@ void trace(std::string_view text) {
     waves::draw_svg(waves::read_diagram(waves::VcdSource::text(text), {}));
 }
 
-using Target = void (*)(std::string_view);
+} // namespace
 
-Target chosen_target() {
-    const std::map<std::string, Target> targets{
+Targets parser_targets() {
+    return {
         {"assembler", source}, {"expression", formula},  {"snes", snes_rom}, {"megadrive", megadrive_rom},
         {"spc", spc_file},     {"symbols", symbol_file}, {"vcd", trace},
     };
-    const char* const name = std::getenv("FUZZ_TARGET");
-    return targets.at(name != nullptr ? name : "");
 }
 
-} // namespace
 } // namespace cyclescope::fuzz
-
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-    static const cyclescope::fuzz::Target target = cyclescope::fuzz::chosen_target();
-    try {
-        target({data, size});
-    } catch (const cyclescope::InputError&) {
-        return 0;
-    }
-    return 0;
-}
