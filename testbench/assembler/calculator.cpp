@@ -29,10 +29,6 @@ void inherit(Value& result, const Value& part) {
     result.symbolic |= part.symbolic;
 }
 
-bool is_comparison(Operator op) {
-    return op >= Operator::equal && op <= Operator::greater_equal;
-}
-
 bool is_octal(std::string_view digits) {
     return digits.size() > 2 && digits[0] == '0' && digits.find_first_not_of("01234567") == digits.npos;
 }

@@ -154,7 +154,7 @@ Evaluator::Evaluator(const Node& tree, const Resolver& resolve) {
 
 Evaluator::Evaluator(std::string_view text, const std::string& origin, const Resolver& resolve) {
     try {
-        Compiler(*this, resolve).compile_whole(group(parse(text), Precedence::c));
+        Compiler(*this, resolve).compile_whole(read_formula(text));
     } catch (const Error& error) {
         throw error.at({.file = origin, .line = 1, .text = std::string(text)});
     }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cctype>
 #include <span>
+#include <utility>
 
 namespace cyclescope::expression {
 namespace {
@@ -168,6 +169,51 @@ Node group_node(const Node& parsed, const Notation& notation) {
     return grouped;
 }
 
+bool has_name(const Node& node) {
+    return node.kind == Node::Kind::name || node.kind == Node::Kind::index ||
+           std::ranges::any_of(node.children, has_name);
+}
+
+/// Takes the operators between one `&&` or `||` and the next.
+void require_plain_reading(std::span<const Node* const> operators) {
+    const auto spelling = [](const Node* node) { return look_up(*node, notation_of(Precedence::c)); };
+    const Node* bitwise = nullptr;
+    std::vector<std::vector<int>> terms(1); // the ranks of the comparisons between bitwise operators
+    for (const Node* node : operators) {
+        const auto [text, op, rank] = spelling(node);
+        if (op == bit_and || op == bit_or || op == bit_xor) {
+            bitwise = node;
+            terms.emplace_back();
+        } else if (is_comparison(op)) {
+            if (std::ranges::count(terms.back(), rank) != 0) {
+                throw Error(node->offset,
+                            "as in C, this would compare the 0 or 1 of the comparison before it; "
+                            "write 'a < b && b < c', or add brackets");
+            }
+            terms.back().push_back(rank);
+        }
+    }
+    const auto plain_terms = static_cast<std::size_t>(std::ranges::count(terms, std::vector<int>()));
+    if (bitwise != nullptr && plain_terms != 0 && plain_terms != terms.size()) {
+        throw Error(bitwise->offset, "as in C, the comparison would come before this '" + bitwise->text +
+                                         "'; add brackets, as in 'a == (b " + bitwise->text + " c)'");
+    }
+}
+
+void require_plain_reading(const Node& parsed) {
+    std::vector<const Node*> operators;
+    for (const Node& child : parsed.children) {
+        if (child.kind != Node::Kind::infix) {
+            require_plain_reading(child);
+        } else if (child.text == "&&" || child.text == "||") {
+            require_plain_reading(std::exchange(operators, {}));
+        } else {
+            operators.push_back(&child);
+        }
+    }
+    require_plain_reading(operators);
+}
+
 } // namespace
 
 std::string_view name_of(Precedence precedence) {
@@ -176,6 +222,14 @@ std::string_view name_of(Precedence precedence) {
 
 Node group(const Node& parsed, Precedence precedence) {
     return group_node(parsed, notation_of(precedence));
+}
+
+Node read_formula(std::string_view text) {
+    const Node parsed = parse(text);
+    if (has_name(parsed)) {
+        require_plain_reading(parsed);
+    }
+    return group(parsed, Precedence::c);
 }
 
 } // namespace cyclescope::expression

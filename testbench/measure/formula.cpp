@@ -102,7 +102,7 @@ private:
 Formula::Formula(std::string_view text, std::string origin)
     : text_(trimmed(with_plain_spaces(text))), origin_(std::move(origin)) {
     try {
-        tree_ = expression::group(expression::parse(text_), expression::Precedence::c);
+        tree_ = expression::read_formula(text_);
     } catch (const expression::Error& error) {
         throw error.at(location());
     }

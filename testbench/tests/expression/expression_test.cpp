@@ -33,6 +33,17 @@ std::string error_in(std::string_view text) {
 
 } // namespace
 
+BOOST_AUTO_TEST_CASE(a_formula_that_c_would_misread_needs_brackets) {
+    for (const char* text : {"A == in.A | $80", "A & 1 != 0", "x && (A == B ^ $FF)", "0 <= A <= 9",
+                             "A == B == C", "abs(mem8[A < B & 1])"}) {
+        BOOST_CHECK_THROW(read_formula(text), Error);
+    }
+    for (const char* text : {"A == (in.A | $80)", "(A == B) | C", "A == 1 | B == 2", "flag.c == A < B",
+                             "0 <= A && A <= 9", "A & B || C == 1", "A == 1 ? B & 2 : C | 4", "1 | 2 == 2"}) {
+        BOOST_CHECK_NO_THROW(read_formula(text));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(numbers_and_names) {
     BOOST_TEST(value_of("255 + $fF + 0xFF + %11111111") == 4 * 255);
     BOOST_TEST(value_of("'A' + 'AB'") == 0x41 + 0x4142);
