@@ -12,6 +12,10 @@ namespace cyclescope::platforms {
 
 enum class Region { ntsc, pal };
 
+constexpr std::string_view name_of(Region region) {
+    return region == Region::pal ? "PAL" : "NTSC";
+}
+
 /// A button of the first pad, held from the start of frame `first` to the end of frame `last`. Frames count
 /// from 0.
 struct Press {

@@ -76,6 +76,8 @@ public:
     void run(const Limits& limits);
 
     virtual Abilities abilities() const = 0;
+    /// Of a machine that has frames.
+    virtual std::optional<Region> region() const { return std::nullopt; }
 
     // ---- The main CPU
 

@@ -22,6 +22,7 @@ public:
     ~Console() override;
 
     Abilities abilities() const override { return {.frames = true, .picture = true}; }
+    std::optional<platforms::Region> region() const override { return region_; }
     isa::Cpu cpu() const override { return isa::Cpu::m68000; }
     bus::Master& master() override { return cpu_.master; }
     std::vector<platforms::Reading> registers() override;

@@ -8,9 +8,8 @@ namespace {
 constexpr std::uint32_t bank_size = 0x10000;
 constexpr std::uint32_t space_size = 0x1000000;
 
-sppu::Standard standard_of(const Cartridge& cartridge, const platforms::Options& options) {
-    const bool pal = options.region.value_or(cartridge.region) == platforms::Region::pal;
-    return pal ? sppu::Standard::pal : sppu::Standard::ntsc;
+sppu::Standard standard_of(platforms::Region region) {
+    return region == platforms::Region::pal ? sppu::Standard::pal : sppu::Standard::ntsc;
 }
 
 platforms::Space space(std::string_view name, std::span<const std::uint8_t> bytes) {
@@ -24,7 +23,8 @@ Console::Console(const platforms::Image& image, const platforms::Options& option
 
 Console::Console(const sc_core::sc_module_name& name, const Cartridge& cartridge,
                  const platforms::Options& options, bus::Scheduler& scheduler)
-    : System(name, options), pads_(options.presses), ppu_("ppu", standard_of(cartridge, options)),
+    : System(name, options), region_(options.region.value_or(cartridge.region)), pads_(options.presses),
+      ppu_("ppu", standard_of(region_)),
       cpu_("cpu", scheduler,
            ppu().beam().standard == sppu::Standard::pal ? ricoh5a22::pal_clock : ricoh5a22::ntsc_clock,
            {.next_line = [this] { return next_line(); },

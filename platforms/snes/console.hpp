@@ -24,6 +24,7 @@ public:
     bus::TimedBus& timed_bus();
 
     Abilities abilities() const override { return {.frames = true, .sound = true}; }
+    std::optional<platforms::Region> region() const override { return region_; }
     isa::Cpu cpu() const override { return isa::Cpu::w65c816; }
     bus::Master& master() override { return cpu_.master; }
     std::vector<platforms::Reading> registers() override;
@@ -46,6 +47,7 @@ private:
     sc_core::sc_time earliest_pause();
     void catch_up() override { apu_.catch_up(); }
 
+    platforms::Region region_;
     Pads pads_;
     sppu::Module ppu_;
     MainCpu cpu_;

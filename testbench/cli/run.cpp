@@ -1,3 +1,4 @@
+#include "support/text.hpp"
 #include "testbench/cli/run_options.hpp"
 #include "testbench/run/simulation.hpp"
 #include "waves/time_text.hpp"
@@ -23,6 +24,9 @@ void print_run_json(platforms::System& system, const run::Request& request, cons
                                   {"seconds", seconds_run(system)}};
     if (system.abilities().frames) {
         result["frames"] = system.frames();
+    }
+    if (const std::optional<platforms::Region> region = system.region()) {
+        result["region"] = lower_case(name_of(*region));
     }
     if (!request.until.empty()) {
         result["until_met"] = outcome.until_met;
@@ -55,6 +59,9 @@ void print_run_text(platforms::System& system, const run::Request& request, cons
         fmt::print("{}", to_text(outcome.decoded));
     }
     fmt::print("{:<15}{}, {}\n", "system", system.name(), name_of(system.cpu()));
+    if (const std::optional<platforms::Region> region = system.region()) {
+        fmt::print("{:<15}{}\n", "region", name_of(*region));
+    }
     fmt::print("{:<15}{:.9f} s\n", "time", seconds_run(system));
     if (system.abilities().frames) {
         fmt::print("{:<15}{}\n", "frames", system.frames());

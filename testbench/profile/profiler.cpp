@@ -210,6 +210,9 @@ Result Profiler::Watcher::finish() {
         result_.started = false;
     }
     result_.system = cpu_.system.name();
+    if (const std::optional<platforms::Region> region = cpu_.system.region()) {
+        result_.region = name_of(*region);
+    }
     result_.cpu = cpu_.system.cpu();
     result_.clock = cpu_.system.master().clock().frequency();
     result_.start = counted_from_.ticks;

@@ -1,3 +1,4 @@
+#include "support/text.hpp"
 #include "testbench/profile/result.hpp"
 
 #include <nlohmann/json.hpp>
@@ -90,6 +91,9 @@ void write_array(std::string_view key, const Elements& elements, const Writer& w
 
 void write_json(const Result& result, const Writer& write) {
     Json head{{"system", result.system}, {"cpu", isa::name_of(result.cpu)}, {"start", result.start}};
+    if (!result.region.empty()) {
+        head["region"] = lower_case(result.region);
+    }
     head.update(json_of(result.elapsed));
     head["seconds"] = result.seconds();
     head["instructions"] = result.instructions;

@@ -82,9 +82,10 @@ private:
     }
 
     std::string head() const {
-        std::string text = fmt::format("{}, {}: {:.6f} s, {} instructions, {} cycles", result_.system,
-                                       isa::name_of(result_.cpu), result_.seconds(), result_.instructions,
-                                       result_.elapsed.cycles);
+        std::string text =
+            fmt::format("{}{}, {}: {:.6f} s, {} instructions, {} cycles", result_.system,
+                        result_.region.empty() ? "" : " (" + result_.region + ")", isa::name_of(result_.cpu),
+                        result_.seconds(), result_.instructions, result_.elapsed.cycles);
         text += has_clocks_ ? fmt::format(", {} master clocks", result_.elapsed.ticks) : "";
         text += result_.start > 0 ? fmt::format(" from {} on", result_.start) : "";
         text += fmt::format("; {} idle\n", share(result_.idle));

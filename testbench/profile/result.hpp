@@ -61,6 +61,7 @@ struct Frame {
 
 struct Result {
     std::string system;
+    std::string region; ///< empty on a machine without frames
     isa::Cpu cpu = isa::Cpu::m68000;
     Frequency clock;
     bool started = true; ///< false if Request::start never held
