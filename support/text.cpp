@@ -38,6 +38,14 @@ std::string as_utf8(std::string_view text) {
     return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string range_text(std::int64_t min, std::int64_t max) {
+    return std::to_string(min) + (min == max ? "" : ".." + std::to_string(max));
+}
+
 std::string escape_markup(std::string_view text) {
     std::string result;
     for (const char c : as_utf8(text)) {

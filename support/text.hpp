@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,12 @@ std::string trimmed(std::string_view text);
 
 /// Text that is pasted from a web page has no-break spaces; this makes them ordinary.
 std::string with_plain_spaces(std::string_view text);
+
+/// "1 run", "2 runs".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// "3..6", or one number if they are the same.
+std::string range_text(std::int64_t min, std::int64_t max);
 
 /// Text that stays text in HTML, SVG and XML, in elements and in quoted attributes. Control characters that
 /// XML forbids, and bytes that are not UTF-8, become U+FFFD.

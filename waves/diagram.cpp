@@ -304,6 +304,10 @@ DiagramOptions::Bound parse_bound(std::string_view text, std::string_view what) 
             require_number(text.substr(text.starts_with("pc:") ? 3 : 0), what, 0, 0xFFFF'FFFF);
         return {BoundKind::address, static_cast<std::uint64_t>(address)};
     }
+    if (text.find(':') != text.npos) {
+        throw InputError(std::string(what) + " takes a time or pc:ADDRESS here; for '" + std::string(text) +
+                         "', give it to the run that makes the trace");
+    }
     const bool relative = text.starts_with('+');
     const Time time = require_time(text.substr(relative ? 1 : 0), what);
     return {relative ? BoundKind::delay : BoundKind::time, std::min(time, forever / 4)};

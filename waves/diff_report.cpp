@@ -1,3 +1,4 @@
+#include "support/text.hpp"
 #include "waves/diff.hpp"
 
 #include "waves/time_text.hpp"
@@ -9,10 +10,6 @@ namespace cyclescope::waves {
 namespace {
 
 constexpr std::array<std::string_view, 2> side_names{"A", "B"};
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string list_names(const std::string& heading, const std::vector<std::string>& names) {
     constexpr std::size_t most = 40;

@@ -13,8 +13,12 @@ using Cpus = Directive::Cpus;
 void select_cpu(Pass& pass, const Statement& statement) {
     const std::string name = statement.name == ".p816" ? "65816" : lower_case(unquoted(statement.operands));
     const isa::Cpu given = pass.options().cpu;
+    if (name == "spc700-inline") {
+        throw Fault{statement.operands, "spc700-inline puts an upload header before each block, which is not "
+                                        "supported: write `arch spc700` for the code alone"};
+    }
     // A SNES program carries its sound driver as data.
-    if (name.starts_with("spc700") && name != "spc700-inline" && given != isa::Cpu::m68000) {
+    if (name.starts_with("spc700") && given != isa::Cpu::m68000) {
         pass.select_cpu(isa::Cpu::spc700);
     } else if (name == isa::name_of(given)) {
         pass.select_cpu(given);

@@ -28,7 +28,7 @@ void choose_snippets(CompareOptions& options) {
         second.text = options.codes[1];
         second.name = "<second>";
     } else {
-        throw InputError("give two files, or -e CODE twice");
+        throw InputError("give two files, or -e CODE twice; within one CODE, ' : ' separates the lines");
     }
     second.entry = options.second_entry.empty() ? first.entry : options.second_entry;
     second.range = options.second_range.empty() ? first.range : options.second_range;

@@ -141,11 +141,20 @@ void add_listing(Result& result, Findings& findings) {
     for (auto& [address, line] : lines) {
         line.best = result.cycles && result.cycles->min == result.cycles->max ? line.worst : line.best;
         if (const auto found = findings.tally.visits.find(address); found != findings.tally.visits.end()) {
-            line.reached = true;
-            line.branch = branch_of(found->second);
             check_length(result, line, found->second, findings.tally);
         }
         result.lines.push_back(std::move(line));
+    }
+    add_visits(result, findings.tally);
+}
+
+void add_visits(Result& result, const Tally& tally) {
+    for (Line& line : result.lines) {
+        if (const auto found = tally.visits.find(line.address); found != tally.visits.end()) {
+            const Line::Branch branch = branch_of(found->second);
+            line.branch = !line.reached || line.branch == branch ? branch : Line::Branch::both_ways;
+            line.reached = true;
+        }
     }
 }
 

@@ -8,4 +8,7 @@ namespace cyclescope::measure {
 /// at the width for which it was assembled.
 void add_listing(Result& result, Findings& findings);
 
+/// Adds what further runs reached, and which ways they branched.
+void add_visits(Result& result, const Tally& tally);
+
 } // namespace cyclescope::measure

@@ -34,13 +34,7 @@ std::vector<std::string> at_most(std::size_t count, std::vector<std::string> par
     return parts;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string range_text(std::int64_t min, std::int64_t max) {
-    return min == max ? std::to_string(min) : fmt::format("{}..{}", min, max);
-}
+using cyclescope::range_text;
 
 std::string range_text(const std::optional<Extremes>& extremes) {
     return extremes ? range_text(extremes->min, extremes->max) : "none: every run faulted";
@@ -55,7 +49,8 @@ std::string place_text(std::uint32_t address, const Location& where) {
 }
 
 std::string with_input(const Input& input) {
-    return input.values.empty() && !input.phase ? "" : " with " + to_text(input);
+    const std::string text = to_text(input);
+    return text.empty() ? "" : (input.values.empty() ? " " : " with ") + text;
 }
 
 std::string line_row(const Line& line, bool two_columns, int text_width) {
@@ -91,7 +86,7 @@ std::string line_row(const Line& line, bool two_columns, int text_width) {
 }
 
 std::string listing_text(const Result& result) {
-    const bool two_columns = result.cycles && result.cycles->min != result.cycles->max;
+    const bool two_columns = result.histogram.size() > 1;
     std::size_t width = 12;
     for (const Line& line : result.lines) {
         width = std::max(width, std::min<std::size_t>(line.text.size(), 48));
@@ -155,18 +150,21 @@ std::vector<std::string> histogram_rows(const std::map<std::int64_t, std::uint64
 
 void add_times(Rows& rows, const Result& result) {
     rows.add("bytes", std::to_string(result.bytes));
-    rows.add("cycles", range_text(result.cycles));
+    const std::string phases =
+        result.conclusive() ? " over the starting phases" : " over SAMPLED starting phases";
+    rows.add("cycles", range_text(result.cycles) + (result.depends_on_phase() ? phases : ""));
     if (result.cycles && result.cycles->min != result.cycles->max) {
         rows.add("  best", std::to_string(result.cycles->min) + with_input(result.cycles->best));
         rows.add("  worst", std::to_string(result.cycles->max) + with_input(result.cycles->worst));
     }
     if (result.master_clocks) {
-        rows.add("master clocks", range_text(result.master_clocks) + " without periodic stalls");
+        rows.add("master clocks", range_text(result.master_clocks) + " without periodic stalls" +
+                                      (result.depends_on_phase() ? ", FROM ONE MOMENT" : ""));
     }
     if (const std::optional<WithStalls>& stalls = result.with_stalls) {
-        std::vector<std::string> parts{fmt::format("{} over {}, {}", range_text(stalls->master_clocks),
-                                                   counted(stalls->phases, "starting phase"),
-                                                   stalls->exhaustive ? "exhaustive" : "SAMPLED")};
+        std::vector<std::string> parts{fmt::format(
+            "{} over {}, {}", range_text(stalls->master_clocks), counted(stalls->phases, "starting phase"),
+            stalls->exhaustive ? "exhaustive" : "SAMPLED in " + counted(stalls->runs, "run"))};
         for (const auto& [cause, ticks] : stalls->causes) {
             parts.push_back(fmt::format("up to {} lost to {}", ticks, bus::name(cause)));
         }
@@ -204,6 +202,17 @@ void add_faults(Rows& rows, std::string_view label, const Result& result) {
     }
 }
 
+std::string why_no_proof(const Result& result) {
+    const std::optional<WithStalls>& stalls = result.with_stalls;
+    if (!result.coverage.exhaustive || !stalls) {
+        return "in a sample: not a proof";
+    }
+    const std::string reason = "for every input, but in a sample of the starting phases: not a proof";
+    const double runs = static_cast<double>(result.coverage.runs + result.coverage.excluded) *
+                        static_cast<double>(stalls->phases);
+    return stalls->complete ? fmt::format("{}; --max-runs {:.0f} would try them all", reason, runs) : reason;
+}
+
 void add_expectations(Rows& rows, const Result& result) {
     for (const Expectation& expectation : result.expectations) {
         if (expectation.counterexample) {
@@ -219,7 +228,7 @@ void add_expectations(Rows& rows, const Result& result) {
             rows.add("not proved", expectation.text + "  (no run failed it, but some faulted)");
         } else {
             rows.add(result.conclusive() ? "proved" : "held",
-                     expectation.text + (result.conclusive() ? "" : "  (in a sample: not a proof)"));
+                     expectation.text + (result.conclusive() ? "" : "  (" + why_no_proof(result) + ")"));
         }
     }
 }

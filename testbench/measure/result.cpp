@@ -25,6 +25,9 @@ Input Result::telling_input() const {
     if (!faults.empty()) {
         return faults.front().input;
     }
+    if (cycles && cycles->worst.phase) {
+        return cycles->worst;
+    }
     return master_clocks ? master_clocks->worst : cycles ? cycles->worst : Input();
 }
 

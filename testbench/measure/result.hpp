@@ -112,6 +112,7 @@ struct WithStalls {
     std::uint64_t phases = 0;
     std::uint64_t runs = 0;
     bool exhaustive = false;
+    bool complete = false; ///< every possible start behaves as one of the phases
     std::vector<std::string> assumptions;
 };
 
@@ -131,9 +132,9 @@ struct Result {
     Coverage coverage;
 
     // These leave out faulted runs, and are empty if there are no others.
-    std::optional<Extremes> cycles;
-    std::optional<Extremes> master_clocks;           ///< on a console
-    std::optional<WithStalls> with_stalls;           ///< on a console
+    std::optional<Extremes> cycles;        ///< over the starting phases too, if the code uses a device
+    std::optional<Extremes> master_clocks; ///< on a console
+    std::optional<WithStalls> with_stalls; ///< on a console
     std::map<std::int64_t, std::uint64_t> histogram; ///< runs by cycles
     bool uses_devices = false;                       ///< which may answer otherwise at another moment
     std::vector<Ending> endings;
@@ -153,6 +154,8 @@ struct Result {
     std::vector<std::string> warnings;
     std::vector<std::filesystem::path> files; ///< that were read
 
+    /// The code waits for a device, so that its cycles depend on when it starts.
+    bool depends_on_phase() const { return cycles && (cycles->best.phase || cycles->worst.phase); }
     bool holds() const { return failures == 0 && faults.empty(); }
     /// Every input was run, and at every moment if a device could tell.
     bool conclusive() const {

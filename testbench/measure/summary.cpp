@@ -78,6 +78,31 @@ void add_clobbers(Result& result, const Findings& findings) {
     result.stack_bytes = tally.stack_bytes;
 }
 
+/// Empty if none of the addresses is a register, or if there are so many that they come from a pointer.
+std::string_view console_with_registers_at(const std::vector<std::uint32_t>& addresses, isa::Cpu cpu) {
+    struct Registers {
+        isa::Cpu cpu;
+        std::uint32_t first;
+        std::uint32_t last;
+        std::string_view console;
+    };
+    static constexpr auto all = std::to_array<Registers>({
+        {isa::Cpu::w65c816, 0x2134, 0x2143, "snes"},
+        {isa::Cpu::w65c816, 0x4210, 0x421F, "snes"},
+        {isa::Cpu::spc700, 0xF3, 0xFF, "apu"},
+        {isa::Cpu::m68000, 0xA10000, 0xA11201, "megadrive"},
+        {isa::Cpu::m68000, 0xC00000, 0xC0000F, "megadrive"},
+    });
+    constexpr std::size_t most = 128;
+    for (const Registers& range : all) {
+        const auto inside = [&](std::uint32_t place) { return place >= range.first && place <= range.last; };
+        if (range.cpu == cpu && addresses.size() <= most && std::ranges::any_of(addresses, inside)) {
+            return range.console;
+        }
+    }
+    return {};
+}
+
 /// Where the result may not mean what it seems to.
 void add_warnings(Result& result, const Findings& findings) {
     const Tally& tally = findings.tally;
@@ -103,6 +128,13 @@ void add_warnings(Result& result, const Findings& findings) {
             result.warnings.push_back(pointer.name + "'s default, " + hex(pointer.value) +
                                       ", points into the snippet's own bytes, which are not swept");
         }
+    }
+    if (const std::string_view console = console_with_registers_at(tally.input_bytes, result.cpu);
+        !console.empty() && !findings.experiment.platform->console) {
+        result.warnings.push_back(
+            "this reads what would be a console's registers, and here they are RAM; for "
+            "the registers, give --on " +
+            std::string(console));
     }
     if (tally.cut_short) {
         result.warnings.emplace_back("the sweep was cut short, because run after run did not end");
@@ -143,7 +175,9 @@ void add_assumptions(Result& result, const Experiment& experiment) {
                                      " cycles is endless");
     }
     if (result.uses_devices) {
-        result.assumptions.emplace_back("for the times without stalls, the devices answer as at one moment");
+        result.assumptions.emplace_back(
+            "for the listing, the histogram, the endings and the master clocks without "
+            "stalls, the devices answer as at one moment");
     }
 }
 
@@ -212,8 +246,7 @@ Result summarise(const Scope& scope, Trial& trial, const Sweep& sweep) {
     add_warnings(result, findings);
     if (experiment.platform->console) {
         result.master_clocks = findings.extremes(&Outcome::ticks);
-        const bool asks_devices = result.uses_devices && !experiment.request.expect.empty();
-        if (result.master_clocks && (experiment.request.with_stalls || asks_devices)) {
+        if (result.master_clocks && (experiment.request.with_stalls || result.uses_devices)) {
             add_stalls(result, *result.master_clocks, findings);
         }
     }

@@ -384,7 +384,7 @@ Claim read_claim(const Entry& entry, const std::optional<Entry>& defaults) {
         entry.fail("give one of 'code', 'file' and 'run.program'");
     }
     if (!states_anything(claim)) {
-        entry.fail(fmt::format("{} states nothing to check, such as 'cycles' or 'expect'", claim.id));
+        entry.fail(fmt::format("'{}' states nothing to check, such as 'cycles' or 'expect'", claim.id));
     }
     return claim;
 }

@@ -1,17 +1,12 @@
 #include "testbench/verify/finding.hpp"
 
+#include "support/text.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace cyclescope::verify {
-namespace {
-
-std::string range_text(std::int64_t min, std::int64_t max) {
-    return min == max ? std::to_string(max) : fmt::format("{}..{}", min, max);
-}
-
-} // namespace
 
 std::string_view name_of(Verdict verdict) {
     constexpr std::array<std::string_view, 4> names{"proved", "held", "unsettled", "refuted"};

@@ -81,7 +81,7 @@ Check check_interval(const Interval& interval, const Times& times, const Paramet
                               Verdict::refuted);
     check.witness.reset();
     check.claimed += " " + interval.unit;
-    check.measured += fmt::format(", {} times", times.count);
+    check.measured += ", " + counted(times.count, "time");
     if (times.count == 0) {
         check = {check.what, check.claimed, "never happened", Verdict::refuted};
     }

@@ -195,7 +195,7 @@ Case check_snippet(const Claim& claim, const Parameters& parameters, const measu
     std::ranges::copy(result.warnings, std::back_inserter(subject.assumptions));
     const bool exhaustive = result.coverage.exhaustive && !result.uses_devices;
     judge.size("bytes", claim.bytes, static_cast<std::int64_t>(result.bytes));
-    judge.time("cycles", claim.cycles, result.cycles, exhaustive, has_one_time(result));
+    judge.time("cycles", claim.cycles, result.cycles, result.conclusive(), has_one_time(result));
     judge.time("master clocks", claim.master_clocks, result.master_clocks, exhaustive, has_one_time(result));
     if (result.with_stalls) {
         judge.time("with stalls", claim.with_stalls, result.with_stalls->master_clocks,

@@ -85,6 +85,10 @@ public:
                 fmt::format("starts all along line {}; master clocks are from the start of line {}",
                             fmt::join(lines_, ", "), lines_.front())};
         }
+        if ((used & uses_others) != 0) {
+            result.assumptions.emplace_back(
+                "no button is pressed, and the I/O ports and the Z80's RAM are as at power-on");
+        }
         return result;
     }
 

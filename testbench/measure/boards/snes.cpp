@@ -146,6 +146,9 @@ Phases Snes::phases(unsigned devices_used, Tick longest) const {
     if ((devices_used & uses_sound_ports) != 0) {
         phases.assumptions.emplace_back("the sound unit never answers: its ports read 0, or as set");
     }
+    if ((devices_used & uses_pads) != 0) {
+        phases.assumptions.emplace_back("no button is pressed, unless $4218-$421F are set");
+    }
     constexpr unsigned watches_joypad = uses_beam | uses_auto_joypad; // its clock of 256 has a longer pattern
     phases.complete = (devices_used & watches_joypad) != watches_joypad;
     return phases;

@@ -16,6 +16,7 @@ public:
         uses_dma = 4,
         uses_auto_joypad = 8,
         uses_sound_ports = 16,
+        uses_pads = 32,
     };
 
     /// The HDMA of `--with hdma` has its tables here, where a console has nothing. Their every byte is 1.

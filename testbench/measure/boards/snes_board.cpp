@@ -12,9 +12,14 @@ unsigned snes_use(const bus::BusCycle& cycle) {
         return Snes::uses_sound_ports;
     }
     if (!bus::is_write(cycle.kind)) {
-        const bool beam = (address >= 0x2137 && address <= 0x213F) ||
-                          (address >= 0x4210 && address <= 0x4212) ||
-                          (address >= 0x4218 && address <= 0x421F);
+        if (address == 0x4016 || address == 0x4017) {
+            return Snes::uses_pads;
+        }
+        if (address >= 0x4218 && address <= 0x421F) {
+            return Snes::uses_pads | Snes::uses_beam;
+        }
+        const bool beam =
+            (address >= 0x2137 && address <= 0x213F) || (address >= 0x4210 && address <= 0x4212);
         return beam ? Snes::uses_beam : Snes::uses_registers;
     }
     if (address == 0x4200 && (cycle.data & 1) != 0) {

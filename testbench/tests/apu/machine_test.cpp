@@ -176,5 +176,6 @@ BOOST_AUTO_TEST_CASE(time_on_apu_knows_the_registers) {
     BOOST_TEST(time("mov $F2, #$0C : mov $F3, a : mov x, $F3", "X == in.A && cycles == 12").status == 0);
     BOOST_TEST(time("mov $F4, a : mov a, $F4", "A == 0").status == 0);
     BOOST_TEST(time("mov $F4, a : mov a, $F4", "A == in.A").status == 1);
-    BOOST_TEST(time("mov $FA, #1 : mov $F1, #1 : - mov a, $FD : beq -", "cycles == 134").status == 0);
+    BOOST_TEST(time("mov $FA, #1 : mov $F1, #1 : - mov a, $FD : beq -", "master_clocks == 134").status == 0);
+    BOOST_TEST(time("mov $FA, #1 : mov $F1, #1 : - mov a, $FD : beq -", "cycles == 134").status == 1);
 }

@@ -28,8 +28,18 @@ BOOST_AUTO_TEST_CASE(one_moment_of_a_device_proves_nothing) {
     const std::string blank = "cpu = '65816'\non = 'snes'\ncode = 'LDA $4212 : AND #$80'\n";
     BOOST_TEST(verdict_of(blank + "expect = 'A == 0'") == "refuted");
     BOOST_TEST(verdict_of(blank + "versus = { code = 'LDA #0', same = 'A' }") == "held");
-    BOOST_TEST(verdict_of(blank + "cycles = 6") == "held");
+    BOOST_TEST(verdict_of(blank + "max_runs = 100\ncycles = 6") == "held");
+    BOOST_TEST(verdict_of(blank + "cycles = 6") == "proved", "every moment was tried");
     BOOST_TEST(verdict_of(blank + "max_runs = 100\nexpect = 'A <= $80'") == "held");
+}
+
+// The loop waits out 37 lines of 1364 master clocks, less refresh, at 52 clocks and 7 cycles a turn.
+BOOST_AUTO_TEST_CASE(a_wait_has_the_worst_case_of_any_moment) {
+    const std::string wait = "cpu = '65816'\non = 'snes'\nmax_runs = 300\ncode = '- LDA $4212 : BMI -'\n";
+    BOOST_TEST(verdict_of(wait + "cycles = 6") == "refuted");
+    BOOST_TEST(verdict_of(wait + "expect = 'cycles < 6000'") == "refuted");
+    BOOST_TEST(verdict_of(wait + "expect = 'cycles < 7000'") == "held");
+    BOOST_TEST(verdict_of(wait + "with_stalls = 50400") == "refuted");
 }
 
 BOOST_AUTO_TEST_CASE(a_routine_that_faults_is_the_same_as_no_other) {
