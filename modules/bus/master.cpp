@@ -61,12 +61,24 @@ Response Master::serve(BusCycle& cycle) {
 
 void Master::synchronise(Tick tick) {
     scheduler_.look_at_kernel();
-    take_turn(tick);
+    scheduler_.take_turn(member_, clock_.value_of(tick));
+    update_horizon();
 }
 
 void Master::take_turn(Tick tick) {
     scheduler_.take_turn(member_, clock_.value_of(tick));
-    update_horizon();
+    // The horizon of a master that leads is not the other masters' affair.
+    if (leads && tick < horizon_ && limit_time_ == scheduler_.limit()) [[likely]] {
+        find_next_turn();
+    } else {
+        update_horizon();
+    }
+}
+
+inline void Master::find_next_turn() {
+    const Scheduler::Time next_turn = scheduler_.next_turn();
+    next_turn_ = next_turn == Scheduler::never ? Port::never : clock_.tick_at_value(next_turn);
+    turn_due_ = std::min(limit_, next_turn_);
 }
 
 void Master::update_horizon() {
@@ -74,9 +86,7 @@ void Master::update_horizon() {
         limit_time_ = scheduler_.limit();
         limit_ = clock_.tick_at_value(limit_time_);
     }
-    const Scheduler::Time next_turn = scheduler_.next_turn_after(member_);
-    next_turn_ = next_turn == Scheduler::never ? Port::never : clock_.tick_at_value(next_turn);
-    turn_due_ = std::min(limit_, next_turn_);
+    find_next_turn();
     horizon_ = std::min(free_until(), stop_requested_ ? 0 : stop_.tick);
     // No cycle is quicker than ticks_per_cycle(), so the cycle to stop at cannot come sooner than this.
     const std::uint64_t cycles_left = stop_.cycle - std::min(stop_.cycle, port_.cycles());

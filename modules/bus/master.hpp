@@ -65,6 +65,9 @@ public:
         }
     }
 
+    /// Makes the rest of the module's thread, which must not return, a follower: see Scheduler::follow().
+    [[noreturn]] void follow(std::function<void()> rest) { scheduler_.follow(member_, std::move(rest)); }
+
     /// Sets the next stop; it is cleared when reached. Call it while the simulation is paused, or before it
     /// starts.
     void stop_at(Stop stop);
@@ -85,7 +88,7 @@ public:
     /// As horizon(), but with no regard to stops: for time in which no instruction can end.
     Tick free_until() const { return leads ? limit_ : turn_due_; }
     /// No stop comes before this tick, unless a target or the module itself calls request_stop().
-    Tick earliest_stop() const { return stop_.condition || port_.credit < 0 ? 0 : horizon_; }
+    Tick earliest_stop() const { return stop_.condition || port_.probed() ? 0 : horizon_; }
     /// Takes a turn at `tick`, and so moves horizon().
     void synchronise(Tick tick);
     void synchronise() { synchronise(port_.now()); }
@@ -96,7 +99,7 @@ public:
             take_turn(tick);
         }
     }
-    /// The same, and moves horizon() even if nobody comes first.
+    /// The same, with no test of whether a turn is due. It moves a horizon() that `tick` has reached.
     void take_turn(Tick tick);
     /// Takes a turn at `tick` and sends the cycle through the socket. If the target allows DMI, maps its
     /// pages. A read that nobody answers gives the open bus; an acknowledge that nobody answers is
@@ -113,6 +116,7 @@ private:
         return stop_requested_ || port_.now() >= stop_.tick || port_.cycles() >= stop_.cycle;
     }
     void pause();
+    void find_next_turn();
     void update_horizon();
     void map_direct_memory(std::uint32_t address);
     bool debug(tlm::tlm_command command, std::uint32_t address, std::uint8_t& value);

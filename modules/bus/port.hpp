@@ -213,6 +213,7 @@ public:
     /// The probe must outlive its time here. Call these between instructions.
     void attach(Probe& probe);
     void detach(Probe& probe);
+    bool probed() const { return !probes_.empty(); }
 
     // ---- The page tables
 

@@ -1,6 +1,10 @@
 #include "modules/bus/scheduler.hpp"
 
+#include "support/coroutine.hpp"
+
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 namespace cyclescope::bus {
 
@@ -8,6 +12,8 @@ using sc_core::sc_time;
 
 struct Scheduler::Thread {
     sc_core::sc_event turn;
+    std::optional<Coroutine> follower;
+    bool yielded = false; ///< the follower waits to be resumed
 };
 
 Scheduler::Scheduler(bool lockstep) : lockstep_(lockstep) {}
@@ -18,6 +24,14 @@ Scheduler::Member Scheduler::join() {
     times_.push_back(0);
     threads_.push_back(std::make_unique<Thread>());
     return times_.size() - 1;
+}
+
+void Scheduler::follow(Member member, std::function<void()> body) {
+    threads_[member]->follower.emplace(std::move(body)).resume();
+    // This thread passes the turn on, until it goes to a member that has a thread of its own to do so.
+    for (;;) {
+        run_first(member);
+    }
 }
 
 void Scheduler::pause(Member member, Time time) {
@@ -40,9 +54,24 @@ void Scheduler::run_for(const sc_time& span) {
     sc_core::sc_start(span);
 }
 
-void Scheduler::hand_over(Member from, Member to) {
-    threads_[to]->turn.notify();
-    sc_core::wait(threads_[from]->turn);
+void Scheduler::hand_over(Member from) {
+    if (Thread& self = *threads_[from]; self.follower) {
+        self.yielded = true;
+        self.follower->yield(); // to whoever ran it
+    } else {
+        run_first(from);
+    }
+}
+
+void Scheduler::run_first(Member from) {
+    Thread& next = *threads_[first_];
+    if (next.follower && std::exchange(next.yielded, false)) {
+        next.follower->resume();
+    } else {
+        // It has a thread, or is a follower that is waiting for the kernel on one.
+        next.turn.notify();
+        sc_core::wait(threads_[from]->turn);
+    }
 }
 
 void Scheduler::advance_kernel(Time time) {

@@ -2,7 +2,9 @@
 
 #include <systemc>
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -30,11 +32,16 @@ public:
     /// Call during elaboration. From then on the member's thread must keep taking turns.
     Member join();
 
+    /// Call this on the member's thread, with all that it has left to do. The other members then run `body`
+    /// themselves, as a coroutine, whenever its turn comes. That is much quicker than a switch in the kernel.
+    [[noreturn]] void follow(Member member, std::function<void()> body);
+
     /// Suspends the member's thread until all that comes before `time` has happened.
     void take_turn(Member member, Time time) {
         times_[member] = time;
-        for (Member first = earliest(); first != member; first = earliest()) {
-            hand_over(member, first);
+        rank();
+        while (first_ != member) {
+            hand_over(member);
         }
         if (time >= limit_) {
             advance_kernel(time);
@@ -50,14 +57,8 @@ public:
     /// Brings limit() up to date. Call it after anything that may have notified an event or written a signal.
     void look_at_kernel();
 
-    /// The time of the earliest member other than `member`, or `never`.
-    Time next_turn_after(Member member) const {
-        Time next = never;
-        for (Member other = 0; other < times_.size(); ++other) {
-            next = other != member && times_[other] < next ? times_[other] : next;
-        }
-        return next;
-    }
+    /// For the member whose turn it is: the time of the earliest other one, or `never`.
+    Time next_turn() const { return next_turn_; }
 
     /// sc_start(span), with no master running past its end. The kernel does not show the end of a plain
     /// sc_start(span) to its processes, so there a master may get up to `quantum` beyond it.
@@ -69,18 +70,27 @@ public:
 private:
     struct Thread;
 
-    Member earliest() const {
+    void rank() {
         Member first = 0;
-        for (Member other = 1; other < times_.size(); ++other) {
-            first = times_[other] < times_[first] ? other : first;
+        Time earliest = times_[0];
+        Time next = never;
+        for (Member member = 1; member < times_.size(); ++member) {
+            const Time time = times_[member];
+            first = time < earliest ? member : first;
+            next = std::min(next, std::max(time, earliest));
+            earliest = std::min(time, earliest);
         }
-        return first;
+        first_ = first;
+        next_turn_ = next;
     }
-    void hand_over(Member from, Member to);
+    void hand_over(Member from);
+    void run_first(Member from);
     void advance_kernel(Time time);
 
     bool lockstep_;
     Time limit_ = 0;
+    Member first_ = 0;
+    Time next_turn_ = 0;
     std::vector<Time> times_;
     std::vector<std::unique_ptr<Thread>> threads_;
     sc_core::sc_event end_of_run_;

@@ -94,22 +94,27 @@ void Chip::set_fast_rom(bool fast) {
 
 /// A cycle that the Port's credit covers is calm: set_horizon() has seen to it that nothing else happens in
 /// it. It is paid for like an inline one, unless its access has ended the calm.
-bus::Response Chip::transact(bus::BusCycle& cycle) {
-    const bool idle = cycle.kind == bus::Access::idle;
-    const unsigned ticks = idle ? fast_ticks : access_ticks(cycle.address, state_.fast_rom);
+[[gnu::always_inline]] inline void Chip::run_cycle(bus::BusCycle& cycle, unsigned ticks) {
     const bus::Cost cost = bus::cost_of(ticks, 1);
-    if (idle || port_.credit < cost) {
-        run_eventful_cycle(cycle, ticks);
-        return bus::Response::done;
+    if (port_.credit < cost) [[unlikely]] {
+        return run_eventful_cycle(cycle, ticks);
     }
     const Tick end = port_.now() + ticks;
     now_ = end - lead_of(cycle.kind);
     access(cycle);
-    if (port_.credit < cost) {
-        end_cycle(cycle, ticks);
+    if (!bus::Port::try_pay(port_.credit, cost)) {
+        return end_cycle(cycle, ticks);
+    }
+    now_ = end;
+}
+
+bus::Response Chip::transact(bus::BusCycle& cycle) {
+    if (cycle.kind == bus::Access::idle) {
+        run_eventful_cycle(cycle, fast_ticks);
+    } else if (on_b_bus(cycle.address)) {
+        run_cycle(cycle, fast_ticks); // the commonest case, and apart so that it is compiled for itself
     } else {
-        port_.credit -= cost;
-        now_ = end;
+        run_cycle(cycle, access_ticks(cycle.address, state_.fast_rom));
     }
     return bus::Response::done;
 }

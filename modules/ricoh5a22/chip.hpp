@@ -65,6 +65,7 @@ public:
 private:
     // chip.cpp: the CPU's cycles and the passing of time
     bus::Response transact(bus::BusCycle& cycle) override;
+    void run_cycle(bus::BusCycle& cycle, unsigned ticks);
     [[gnu::noinline]] void run_eventful_cycle(bus::BusCycle& cycle, unsigned ticks);
     [[gnu::noinline]] void end_cycle(const bus::BusCycle& cycle, unsigned ticks);
     void access(bus::BusCycle& cycle);

@@ -2,7 +2,7 @@
 
 namespace cyclescope::ssmp {
 
-void LoopSkipper::run() {
+void LoopSkipper::run(const Tick& cpu_turn) {
     mode_ = Mode::running;
     core_.run();
     mode_ = Mode::stepped_by_others;
@@ -16,7 +16,8 @@ void LoopSkipper::run() {
     }
     const Tick round = try_round();
     // The credit runs up to the horizon, and there is none while a probe is attached.
-    const Tick end = port_.credit < 0 ? 0 : std::min(until_, port_.horizon());
+    loops_until_ = round == 0 || port_.credit < 0 ? 0 : std::min(until_, port_.horizon());
+    const Tick end = reads_port_ ? std::min(loops_until_, cpu_turn) : loops_until_;
     const Tick rounds = round == 0 || end <= port_.now() ? 0 : (end - port_.now()) / round;
     port_.spend(rounds * round);
 
@@ -32,6 +33,7 @@ Tick LoopSkipper::try_round() {
     const spc700::State before = core_.state();
     const Tick start = port_.now();
     until_ = start + longest_skip;
+    reads_port_ = false;
     mode_ = Mode::trying;
     port_.watch(bus::Port::Watcher::core, true);
     int instructions = 0;

@@ -14,8 +14,9 @@ class LoopSkipper {
 public:
     LoopSkipper(spc700::Core& core, bus::Port& port) : core_(core), port_(port) {}
 
-    /// Core::run(), and then a trial of a loop if one is due.
-    void run();
+    /// Core::run(), and then a trial of a loop if one is due. From `cpu_turn` on, which may move meanwhile,
+    /// the main CPU may yet change the ports.
+    void run(const Tick& cpu_turn);
 
     /// The core did something that an idle loop would. May make the current run end after its instruction.
     void suspect() {
@@ -27,6 +28,13 @@ public:
     bool trying() const { return mode_ == Mode::trying; }
     /// During a trial: if this cycle ran again before `tick`, it would change nothing and read the same.
     void repeats_until(Tick tick) { until_ = std::min(until_, tick); }
+    /// During a trial: this cycle reads what the main CPU may change.
+    void reads_port() { reads_port_ = true; }
+
+    /// Something that a loop might read has been changed from outside.
+    void disturb() { until_ = loops_until_ = 0; }
+    /// The core is known to go on with a loop that changes nothing until this tick, unless it is disturbed.
+    Tick loops_until() const { return loops_until_; }
 
 private:
     enum class Mode : std::uint8_t { stepped_by_others, running, trying };
@@ -37,6 +45,8 @@ private:
     spc700::Core& core_;
     bus::Port& port_;
     Tick until_ = 0;
+    Tick loops_until_ = 0;
+    bool reads_port_ = false;
     Mode mode_ = Mode::stepped_by_others;
     int patience_ = 1;      ///< suspicions left before the next trial
     unsigned failures_ = 0; ///< in a row

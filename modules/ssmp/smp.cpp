@@ -73,9 +73,9 @@ void Smp::prepare(const bus::BusCycle& cycle) {
     if (at_horizon || (now >= cpu_turn_ && meets_cpu(cycle))) {
         port_.set_horizon(board_.keep_up(now));
         report_timers(now + 1);
-        skipper_.repeats_until(0); // others may have changed what a trial has read
     }
     if (at_horizon) {
+        skipper_.disturb(); // others may have changed the RAM
         skipper_.suspect(); // a loop that touches no register only ever comes here
     }
     if (skipper_.trying()) {
@@ -100,7 +100,10 @@ void Smp::judge_for_skipping(const bus::BusCycle& cycle, Tick now) {
         return;
     }
     // Until the horizon, a mapped page is the SPC700's own.
-    Tick until = std::min(port_.horizon(), meets_cpu(cycle) ? cpu_turn_ : bus::Port::never);
+    Tick until = port_.horizon();
+    if (meets_cpu(cycle)) {
+        skipper_.reads_port();
+    }
     const std::uint16_t address = cycle.address;
     if (!reg::is_register(address)) {
         const bool writes = bus::is_write(cycle.kind);
@@ -186,18 +189,6 @@ void Smp::write_register(std::uint8_t address, std::uint8_t data, Tick now) {
     }
 }
 
-std::uint8_t Smp::read_port(unsigned port) {
-    report_timers(port_.now());
-    report({port_.now(), Event::Kind::cpu_read, static_cast<std::uint8_t>(port), io_.to_cpu[port]});
-    return io_.to_cpu[port];
-}
-
-void Smp::write_port(unsigned port, std::uint8_t data) {
-    report_timers(port_.now());
-    report({port_.now(), Event::Kind::cpu_write, static_cast<std::uint8_t>(port), data});
-    io_.from_cpu[port] = data;
-}
-
 // ---- Listeners
 
 void Smp::listen(Listener listener) {
@@ -221,6 +212,11 @@ void Smp::report_timer_ticks(Tick tick) {
             }
         }
     }
+}
+
+void Smp::tell_of_cpu(Event::Kind kind, std::uint8_t port, std::uint8_t data) {
+    report_timer_ticks(port_.now());
+    tell_listeners({port_.now(), kind, port, data});
 }
 
 void Smp::tell_listeners(const Event& event) const {

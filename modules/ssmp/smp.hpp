@@ -7,6 +7,7 @@
 #include "modules/ssmp/loop_skipper.hpp"
 
 #include <optional>
+#include <utility>
 
 namespace cyclescope::ssmp {
 
@@ -29,11 +30,22 @@ public:
 
     /// As the core's. run() may return early, and passes over polling loops.
     void step() { core_.step(); }
-    void run() { skipper_.run(); }
+    void run() { skipper_.run(cpu_turn_); }
 
     /// The main CPU's side of the four ports. Call them between runs or from Board::keep_up().
-    std::uint8_t read_port(unsigned port);
-    void write_port(unsigned port, std::uint8_t data);
+    std::uint8_t read_port(unsigned port) {
+        report_cpu(Event::Kind::cpu_read, port, io_.to_cpu[port]);
+        return io_.to_cpu[port];
+    }
+    void write_port(unsigned port, std::uint8_t data) {
+        report_cpu(Event::Kind::cpu_write, port, data);
+        if (std::exchange(io_.from_cpu[port], data) != data) {
+            skipper_.disturb();
+        }
+    }
+    /// The SPC700 is in a loop that writes to no port before this tick, unless write_port() changes one. So
+    /// an earlier read_port() need not wait for it to catch up.
+    Tick silent_until() const { return std::min(skipper_.loops_until(), port_.horizon()); }
     /// For a Board that lets the SPC700 run ahead of the main CPU. From this tick on, a cycle that uses the
     /// ports calls Board::keep_up() first, even before the horizon.
     void set_cpu_turn(Tick tick) { cpu_turn_ = tick; }
@@ -80,6 +92,12 @@ private:
             tell_listeners(event);
         }
     }
+    void report_cpu(Event::Kind kind, unsigned port, std::uint8_t data) {
+        if (!listeners_.empty()) [[unlikely]] {
+            tell_of_cpu(kind, port, data);
+        }
+    }
+    void tell_of_cpu(Event::Kind kind, std::uint8_t port, std::uint8_t data);
     void tell_listeners(const Event& event) const;
 
     Board& board_;

@@ -173,24 +173,22 @@ void Core::wait_cycle(std::uint16_t next, std::uint16_t pins) {
     }
 }
 
-/// A cycle that could not be done inline. The inputs are sampled before each, so the sample that counts is
-/// the one before an instruction's last cycle.
-std::uint8_t Core::transact(bus::BusCycle&& cycle) {
-    if (watching_) [[unlikely]] {
-        if (state_.lines.reset_latched) {
-            abandon();
-            return 0;
-        }
-        state_.lines.due = most_urgent();
-        watch_lines();
-    }
-    cycle.pins |= mode_pins_;
-    if (port_.transact(cycle) == bus::Response::error) [[unlikely]] {
-        state_.lines.abort_latched = true;
+/// The inputs are sampled before each cycle, so the sample that counts is the one before an instruction's
+/// last. Returns false if the cycle is not to be run.
+bool Core::sample_lines() {
+    if (state_.lines.reset_latched) {
         abandon();
-        watch_lines();
+        return false;
     }
-    return cycle.data;
+    state_.lines.due = most_urgent();
+    watch_lines();
+    return true;
+}
+
+void Core::take_abort() {
+    state_.lines.abort_latched = true;
+    abandon();
+    watch_lines();
 }
 
 Event Core::most_urgent() const {

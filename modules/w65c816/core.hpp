@@ -52,7 +52,19 @@ private:
     void halt(bus::Credit stop);
     void wait_cycle(std::uint16_t next, std::uint16_t pins);
 
-    std::uint8_t transact(bus::BusCycle&& cycle);
+    /// A cycle that could not be done inline.
+    [[gnu::always_inline]] std::uint8_t transact(bus::BusCycle&& cycle) {
+        if (watching_ && !sample_lines()) [[unlikely]] {
+            return 0;
+        }
+        cycle.pins |= mode_pins_;
+        if (port_.transact(cycle) == bus::Response::error) [[unlikely]] {
+            take_abort();
+        }
+        return cycle.data;
+    }
+    [[gnu::noinline]] bool sample_lines();
+    [[gnu::noinline]] void take_abort();
     Event most_urgent() const;
     void watch_lines();
     void abandon();

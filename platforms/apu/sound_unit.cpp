@@ -9,8 +9,6 @@
 namespace cyclescope::apu {
 namespace {
 
-constexpr unsigned port_count = 4;
-
 std::uint64_t checked_crystal(const platforms::Options& options) {
     constexpr std::uint64_t slowest = 1'000'000;
     constexpr std::uint64_t fastest = 1'000'000'000;
@@ -39,14 +37,13 @@ SoundUnit::SoundUnit(const sc_core::sc_module_name& name, bus::Scheduler& schedu
     if (scheduler.lockstep()) {
         keep_lockstep();
     }
-    sc_core::sc_spawn(
-        [this] {
-            if (!loaded_) {
-                smp().core().reset();
-            }
-            master_.drive(smp());
-        },
-        "thread");
+    const auto run = [this] {
+        if (!loaded_) {
+            smp().core().reset();
+        }
+        master_.drive(smp());
+    };
+    sc_core::sc_spawn([this, run] { master_.follow(run); }, "thread");
 }
 
 void SoundUnit::load(const Snapshot& snapshot) {
@@ -93,14 +90,6 @@ Tick SoundUnit::keep_up(Tick now) {
         }
     }
     return std::min({master_.horizon(), std::max(cpu_turn_, no_pause_before_), Machine::keep_up(now)});
-}
-
-void SoundUnit::access_port(bus::BusCycle& cycle) {
-    if (bus::is_write(cycle.kind)) {
-        smp().write_port(cycle.address % port_count, cycle.data);
-    } else {
-        cycle.data = smp().read_port(cycle.address % port_count);
-    }
 }
 
 void SoundUnit::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

@@ -15,6 +15,8 @@ namespace cyclescope::apu {
 /// simply call b_transport(), which then waits out the annotated delay.
 class SoundUnit : public sc_core::sc_module, public bus::Target, Machine {
 public:
+    static constexpr unsigned port_count = 4;
+
     /// Takes the boot ROM and the crystal from `options`, and throws InputError if they are bad. With no
     /// load() it starts from reset.
     SoundUnit(const sc_core::sc_module_name& name, bus::Scheduler& scheduler,
@@ -25,9 +27,6 @@ public:
     /// If set, this gives a time before which the simulation will not pause. Up to then the SPC700 waits for
     /// the main CPU only when it uses a port, which makes a handshake much quicker to simulate.
     std::function<sc_core::sc_time()> earliest_pause;
-
-    /// A quicker way to a port than the socket, for a master of the same Scheduler that has taken its turn.
-    void access_port(bus::BusCycle& cycle);
 
     /// Call this when the simulation has paused, before looking at dsp(), ram() or the sound.
     using Machine::catch_up;

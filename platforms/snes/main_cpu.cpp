@@ -40,9 +40,31 @@ void MainCpu::access_b(bus::BusCycle& cycle, Tick tick) {
     } else if (to_ppu) {
         cycle.data = video_.read(cycle.address % sppu::register_count, cycle.data, tick);
     } else if (ricoh5a22::on_sound_ports(cycle.address)) {
-        master.give_way(tick);
-        sound_.access_port(cycle);
+        access_sound_port(cycle, tick);
     }
+}
+
+/// Neither a read nor a write of the value that a port has already can affect a silent SPC700.
+void MainCpu::access_sound_port(bus::BusCycle& cycle, Tick tick) {
+    ssmp::Smp& smp = sound_.smp();
+    const unsigned port = cycle.address % apu::SoundUnit::port_count;
+    const bool writes = bus::is_write(cycle.kind);
+    const bool news = writes && cycle.data != smp.io().from_cpu[port];
+    if (news || !is_silent_at(tick)) {
+        master.give_way(tick);
+    }
+    if (writes) {
+        smp.write_port(port, cycle.data);
+    } else {
+        cycle.data = smp.read_port(port);
+    }
+}
+
+inline bool MainCpu::is_silent_at(Tick tick) {
+    if (const Tick until = sound_.smp().silent_until(); until != silence_.sound_tick) {
+        silence_ = {until, master.clock().tick_at_value(sound_.master().clock().value_of(until))};
+    }
+    return tick < silence_.tick;
 }
 
 } // namespace cyclescope::snes

@@ -26,6 +26,8 @@ private:
     void know(const bus::Region& region, Page kind);
     void access_a(bus::BusCycle& cycle, Tick tick) override;
     void access_b(bus::BusCycle& cycle, Tick tick) override;
+    void access_sound_port(bus::BusCycle& cycle, Tick tick);
+    bool is_silent_at(Tick tick);
 
     sppu::Ppu& video_;
     apu::SoundUnit& sound_;
@@ -33,6 +35,11 @@ private:
     bool knows_bus_;
     std::array<Page, bus::PageTable::size> pages_{};
     std::span<std::uint8_t> small_ram_; ///< repeats within a page, so the Port cannot map it
+    /// Smp::silent_until() as last seen, and the same in master clocks.
+    struct {
+        Tick sound_tick = 0;
+        Tick tick = 0;
+    } silence_;
 };
 
 } // namespace cyclescope::snes

@@ -19,12 +19,14 @@ struct ScriptedCpu : sc_core::sc_module, Handler {
     Port port{*this, {24, 1}};
     Master master;
     std::function<void(ScriptedCpu&)> program;
+    bool follows = false;
     int handled = 0;
 
     ScriptedCpu(const sc_core::sc_module_name& name, Scheduler& scheduler, Frequency clock,
                 std::function<void(ScriptedCpu&)> instruction)
         : sc_module(name), master(scheduler, port, clock), program(std::move(instruction)) {
-        sc_core::sc_spawn([this] { master.drive(*this); });
+        const auto drive = [this] { master.drive(*this); };
+        sc_core::sc_spawn([this, drive] { follows ? master.follow(drive) : drive(); });
     }
 
     Response transact(BusCycle& cycle) override {
@@ -112,7 +114,8 @@ BOOST_AUTO_TEST_CASE(a_clock_domain_does_not_drift) {
     BOOST_TEST(clock.time_of(1'890'000'000ULL * 3600).value() == 88ULL * 3600 * 1'000'000'000'000);
     std::mt19937_64 random(2);
     for (int i = 0; i < 1000; ++i) {
-        const Tick tick = random() >> 20;
+        const Tick tick = random() >> (20 + i % 8); // on both sides of where 64 bits stop being enough
+        BOOST_TEST(clock.time_of(tick).value() == snes_clock.time_of(tick, 1'000'000'000'000));
         BOOST_TEST(clock.tick_at(clock.time_of(tick)) == tick);
         BOOST_TEST(clock.tick_at(clock.time_of(tick) + sc_time::from_value(1)) == tick + 1);
     }
@@ -205,4 +208,31 @@ BOOST_AUTO_TEST_CASE(running_ahead_changes_no_result) {
         BOOST_TEST(ahead.seen[which].size() > 3000U);
         BOOST_TEST((ahead.seen[which] == lockstep.seen[which]));
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_follower_does_the_same_as_a_master_with_a_thread) {
+    SharedRam threads("threads", false);
+    SharedRam first("first", false);
+    SharedRam second("second", false);
+    SharedRam both("both", false);
+    first.first.follows = second.second.follows = both.first.follows = both.second.follows = true;
+    threads.scheduler.run_for({500, sc_core::SC_US});
+    BOOST_TEST(threads.seen[1].size() > 700U);
+    for (const SharedRam* variant : {&first, &second, &both}) {
+        BOOST_TEST((variant->seen == threads.seen), variant->name());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(what_a_follower_throws_ends_the_simulation) {
+    SharedRam machine("machine", false);
+    machine.second.follows = true;
+    machine.second.program = [](ScriptedCpu& self) {
+        if (self.read(0) == 9) {
+            throw std::runtime_error("nine");
+        }
+    };
+    machine.first.program = [](ScriptedCpu& self) { self.write(0, self.port.cycles() / 100); };
+    BOOST_CHECK_EXCEPTION(
+        sc_core::sc_start(1, sc_core::SC_MS), sc_core::sc_report,
+        [](const sc_core::sc_report& report) { return test::contains(report.get_msg(), "nine"); });
 }

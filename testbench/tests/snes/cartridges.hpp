@@ -43,4 +43,23 @@ inline RomBytes wram_after(const std::string& file, std::size_t count,
     return wram;
 }
 
+/// What a run prints, and then each file that it writes, whose names start with `out`.
+inline std::string results_of(std::vector<std::string> command, const std::vector<std::string>& more = {}) {
+    command.insert(command.end(), more.begin(), more.end());
+    const Outcome outcome = run_cyclescope(command);
+    BOOST_REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    std::string results = outcome.out;
+    for (const std::string& word : command) {
+        if (const std::size_t name = word.find("out."); name != std::string::npos) {
+            const RomBytes bytes = read_bytes(scratch_path(word.substr(name)));
+            results.append(bytes.begin(), bytes.end());
+        }
+    }
+    return results;
+}
+
+inline const std::vector<std::string> every_memory{"--json",        "--dump", "wram=out.wram",  "--dump",
+                                                   "aram=out.aram", "--dump", "vram=out.vram",  "--dump",
+                                                   "oam=out.oam",   "--dump", "cgram=out.cgram"};
+
 } // namespace cyclescope::test

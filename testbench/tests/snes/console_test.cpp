@@ -2,9 +2,9 @@
 #include "testbench/tests/harness/required.hpp"
 #include "testbench/tests/snes/cartridges.hpp"
 
-#include <random>
-
 using namespace cyclescope;
+using test::every_memory;
+using test::results_of;
 using test::RomBytes;
 
 namespace {
@@ -13,46 +13,6 @@ RomBytes upload_rom() {
     return assembler::assemble_file(test::source_path("testbench/claims/snes/upload.asm"),
                                     {.cpu = isa::Cpu::w65c816})
         .image();
-}
-
-/// What a run prints, and then each file that it writes, whose names start with `out`.
-std::string results_of(std::vector<std::string> command, const std::vector<std::string>& more = {}) {
-    command.insert(command.end(), more.begin(), more.end());
-    const test::Outcome outcome = test::run_cyclescope(command);
-    BOOST_REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-    std::string results = outcome.out;
-    for (const std::string& word : command) {
-        if (const std::size_t name = word.find("out."); name != std::string::npos) {
-            const RomBytes bytes = read_bytes(test::scratch_path(word.substr(name)));
-            results.append(bytes.begin(), bytes.end());
-        }
-    }
-    return results;
-}
-
-const std::vector<std::string> every_memory{"--json",        "--dump", "wram=out.wram",  "--dump",
-                                            "aram=out.aram", "--dump", "vram=out.vram",  "--dump",
-                                            "oam=out.oam",   "--dump", "cgram=out.cgram"};
-
-/// A loop of writes to random registers and reads of them, with interrupts, DMA and HDMA as they fall.
-std::string random_register_traffic(std::mt19937& random) {
-    constexpr std::array<std::pair<unsigned, unsigned>, 7> ranges{{{0x2100, 0x44},
-                                                                   {0x2180, 4},
-                                                                   {0x4016, 2},
-                                                                   {0x4200, 14},
-                                                                   {0x4200, 32},
-                                                                   {0x4300, 0x80},
-                                                                   {0x4300, 0x80}}};
-    std::string source =
-        "ldx #$70 : - : stz $4306,x : stz $4304,x : txa : sec : sbc #16 : tax : bpl -\nagain: cli\n";
-    for (int line = 0; line < 150; ++line) {
-        const auto [first, count] = ranges[random() % ranges.size()];
-        const std::string address = std::to_string(first + random() % count);
-        source += random() % 3 == 0 ? "lda.w " + address + " : adc $10 : sta $10\n"
-                                    : "lda.b #" + std::to_string(random() % 256 >> random() % 2 * 5) +
-                                          " : sta.w " + address + "\n";
-    }
-    return source + "jmp again\nhandler: bit $4211 : inc $11 : rti";
 }
 
 } // namespace
@@ -131,33 +91,6 @@ BOOST_AUTO_TEST_CASE(lockstep_gives_the_same_result_as_an_untraced_run) {
                                      "out.wav"};
     command.insert(command.end(), every_memory.begin(), every_memory.end());
     BOOST_TEST((results_of(command) == results_of(command, {"--lockstep"})));
-}
-
-BOOST_AUTO_TEST_CASE(random_programs_run_to_their_end_and_alike_in_lockstep) {
-    std::mt19937 random(5022);
-    for (int round = 0; round < 15; ++round) {
-        RomBytes rom = test::snes_rom(random_register_traffic(random));
-        if (round % 3 == 0) { // any bytes but WAI and STP, with every vector leading into them
-            std::generate_n(rom.begin() + 2, 0x7F00,
-                            [&] { return random() % 256 % 0xCB + random() % 2 * 0x34; });
-            std::ranges::replace(rom, 0xCB, 0x8D);
-            std::ranges::replace(rom, 0xDB, 0x9D);
-            for (std::size_t vector = 0x7FE5; vector < 0x7FFC; vector += 2) {
-                rom[vector] = 0x80 + random() % 0x70;
-            }
-        }
-        std::vector<std::string> command{"run", test::rom_file(rom), "--frames", "2"};
-        command.insert(command.end(), every_memory.begin(), every_memory.end());
-        const std::string ahead = results_of(command);
-        BOOST_TEST((ahead == results_of(command, {"--lockstep"})), "round " << round);
-        if (round < 2) {
-            const std::vector<std::string> traced{"--wave", "trace.vcd", "--signals",
-                                                  "bus",    "--signals", "stall"};
-            const std::size_t memories = ahead.size() - ahead.find("\n}\n");
-            BOOST_TEST(results_of(command, traced).ends_with(ahead.substr(ahead.size() - memories)),
-                       "round " << round);
-        }
-    }
 }
 
 // The crystal is slow only to make the hour quick. Its ratio to the master clock is no rounder than the real

@@ -1,6 +1,8 @@
 #include "modules/sppu/ppu.hpp"
 #include "testbench/tests/harness/harness.hpp"
 
+#include <random>
+
 // The expected figures are those of fullsnes and anomie's timing notes.
 
 using namespace cyclescope;
@@ -177,4 +179,36 @@ BOOST_AUTO_TEST_CASE(stat77_shows_too_many_objects_or_tiles) {
     BOOST_TEST(flags(33, 0x00) == 0x40U);
     BOOST_TEST(flags(17, 0x60) == 0x00U);
     BOOST_TEST(flags(18, 0x60) == 0x80U);
+}
+
+BOOST_AUTO_TEST_CASE(remembering_a_lines_objects_changes_nothing) {
+    std::mt19937 random(0x213E);
+    Bench remembers;
+    Bench forgets;
+    unsigned flags_seen = 0;
+    for (int step = 0; step < 200'000; ++step) {
+        constexpr std::array<std::uint8_t, 8> settings{0x00, 0x00, 0x00, 0x01, 0x01, 0x02, 0x03, 0x33};
+        const unsigned action = random() % 64;
+        const std::uint8_t address = action == 0 ? settings[random() % settings.size()] : 0x04;
+        // Small values crowd the objects into the first lines.
+        const std::uint8_t value = random() % 256 >> (address == 0x04 ? step / 20'000 % 3 : 0);
+        remembers.position = forgets.position = random() % 1360;
+        forgets.ppu.state(); // which ends its memory
+        if (action < 48) {
+            remembers.write(address, {value});
+            forgets.write(address, {value});
+        } else if (action < 60) {
+            const std::uint8_t source = action < 54 ? 0x38 : 0x3E;
+            const unsigned read = remembers.read(source);
+            flags_seen |= source == 0x3E ? read : 0;
+            if (read != forgets.read(source)) {
+                BOOST_FAIL("a read differs in step " << step);
+            }
+        } else {
+            remembers.ppu.next_line();
+            forgets.ppu.next_line();
+        }
+    }
+    BOOST_TEST((remembers.ppu.memories().oam == forgets.ppu.memories().oam));
+    BOOST_TEST((flags_seen & 0xC0) == 0xC0U);
 }
