@@ -1,5 +1,5 @@
 cyclescope_library(expression
-    SOURCES evaluator.cpp precedence.cpp syntax.cpp
+    SOURCES column_evaluator.cpp evaluator.cpp precedence.cpp program.cpp syntax.cpp
     PUBLIC cyclescope::support
     PRIVATE taocpp::pegtl
 )

@@ -1,29 +1,15 @@
 #pragma once
 
-#include "testbench/expression/syntax.hpp"
-
-#include <deque>
-#include <functional>
-#include <variant>
+#include "testbench/expression/program.hpp"
 
 namespace cyclescope::expression {
 
-/// Gives a name's value each time it is needed. For `name[index]` it is passed the index, otherwise 0.
-using Reader = std::function<std::int64_t(std::int64_t)>;
-
-/// What a name stands for: nothing known, a constant, a variable that outlives the Evaluator, or a Reader.
-/// Only a Reader can be indexed.
-using Binding = std::variant<std::monostate, std::int64_t, const std::int64_t*, Reader>;
-
-/// Is given each `name` and `index` node once, when compiling. It may throw Error.
-using Resolver = std::function<Binding(const Node&)>;
-
-/// An expression compiled to a list of steps, for evaluating millions of times. It has the functions `s8 s16
-/// s32 abs min max`; `&&`, `||` and `?:` read only the side that they need. Each thread needs its own.
+/// Evaluates a Program, millions of times if need be. Each thread needs its own.
 class Evaluator {
 public:
+    explicit Evaluator(Program program);
     /// Takes a grouped tree. Throws Error for an unknown name or function.
-    Evaluator(const Node& tree, const Resolver& resolve);
+    Evaluator(const Node& tree, const Resolver& resolve) : Evaluator(Program(tree, resolve)) {}
     /// Takes text with C's operators. Throws InputError, which names `origin`: "--until", for one.
     Evaluator(std::string_view text, const std::string& origin, const Resolver& resolve);
     Evaluator(Evaluator&&) noexcept = default;
@@ -33,6 +19,11 @@ public:
     std::optional<std::int64_t> operator()() { return run() ? std::optional(*result_) : std::nullopt; }
     /// Whether there is a value and it is not 0.
     bool holds() { return run() && *result_ != 0; }
+    /// Whether all of its names are constants.
+    bool constant() const {
+        return std::ranges::all_of(
+            cells_, [](const Binding& cell) { return std::holds_alternative<std::int64_t>(cell); });
+    }
 
 private:
     struct Step;
@@ -48,13 +39,13 @@ private:
         std::ptrdiff_t distance = 0; ///< of a jump
     };
 
-    class Compiler;
+    struct Actions;
 
     bool run() { return steps_[0].action(steps_.data()); }
 
     std::vector<Step> steps_;
-    std::deque<std::int64_t> values_;
-    std::deque<Reader> readers_;
+    std::vector<Binding> cells_;
+    std::vector<std::int64_t> values_; ///< one for each cell
     const std::int64_t* result_ = nullptr;
 };
 

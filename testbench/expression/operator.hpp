@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace cyclescope::expression {
 
@@ -110,6 +112,15 @@ constexpr std::uint64_t wrapping_power(std::uint64_t base, std::uint64_t exponen
 constexpr std::optional<std::int64_t> apply(Operator op, std::int64_t a, std::int64_t b = 0) {
     std::int64_t result = 0;
     return apply(op, a, b, result) ? std::optional(result) : std::nullopt;
+}
+
+/// `Code<op>::run`, for an operator that is known only at run time.
+template <template <Operator> class Code>
+auto code_for(Operator op) {
+    static constexpr auto table = []<std::size_t... ops>(std::index_sequence<ops...>) {
+        return std::array{Code<static_cast<Operator>(ops)>::run...};
+    }(std::make_index_sequence<static_cast<std::size_t>(Operator::maximum) + 1>());
+    return table[static_cast<std::size_t>(op)];
 }
 
 } // namespace cyclescope::expression

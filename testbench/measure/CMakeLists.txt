@@ -2,6 +2,8 @@ cyclescope_library(measure
     SOURCES
         architecture.cpp
         assignment.cpp
+        batch_names.cpp
+        batcher.cpp
         binary.cpp
         boards/apu.cpp
         boards/flat.cpp
@@ -18,6 +20,8 @@ cyclescope_library(measure
         judge.cpp
         listing.cpp
         machine.cpp
+        machine_run.cpp
+        meaning.cpp
         measure.cpp
         memory.cpp
         memory_tap.cpp

@@ -37,6 +37,7 @@ public:
     /// Takes any letter case. The view's lanes are only those that reach the `wanted` bits.
     std::optional<View> find(std::string_view name, std::uint64_t wanted = ~std::uint64_t{0}) const;
 
+    const Field& field_of(unsigned lane) const { return fields_[lane]; }
     /// Removes the first field from `lanes`, which is not empty, and gives it.
     Field take_field(Lanes& lanes) const {
         unsigned lane = std::countr_zero(lanes);
@@ -53,6 +54,11 @@ public:
     /// them.
     std::vector<std::pair<View, Lanes>> name_lanes(Lanes lanes, ModeKey mode) const;
     unsigned bits_in(Lanes lanes) const;
+
+    /// Where the byte at `offset` lies in a value of `bytes` in memory.
+    unsigned shift_of_byte(unsigned offset, unsigned bytes) const {
+        return 8 * (big_endian ? bytes - 1 - offset : offset);
+    }
 
     /// How far the stack has grown from `entry` to `pointer`; negative if it has shrunk.
     std::int32_t stack_depth(std::uint32_t entry, std::uint32_t pointer) const {

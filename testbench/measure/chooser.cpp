@@ -55,14 +55,18 @@ std::optional<std::uint64_t> Chooser::foresee(unsigned tag) const {
     return found == choices_.end() ? 0 : found->index;
 }
 
-std::uint64_t Chooser::open(std::uint64_t count, unsigned tag) {
+std::uint64_t Chooser::open(std::uint64_t count, Purpose purpose, isa::Lanes lanes, unsigned tag) {
     if (sampler_) {
         sample_volume_ *= static_cast<double>(count);
         return sampler_->draw(count);
     }
     const auto [unit, units] = choices_.empty() ? root_ : choices_.back().share;
-    Choice choice{
-        .end = count, .step = route.step, .volume = volume() * static_cast<double>(count), .tag = tag};
+    Choice choice{.end = count,
+                  .step = route.step,
+                  .volume = volume() * static_cast<double>(count),
+                  .lanes = lanes,
+                  .tag = tag,
+                  .purpose = purpose};
     if (tag != 0 || units == 1) {
         // A foreseen choice has already had its effect, as 0. It cannot be shared out, so the first unit
         // takes all.

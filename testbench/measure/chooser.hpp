@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/bus/route.hpp"
+#include "modules/isa/isa.hpp"
 #include "testbench/measure/sampler.hpp"
 
 #include <algorithm>
@@ -25,6 +26,26 @@ struct Position {
 /// pays for inputs that it does not read.
 class Chooser {
 public:
+    enum class Purpose : std::uint8_t { setting, lanes, byte };
+
+    /// Which of the `units` that share a subtree this walk is.
+    struct Share {
+        std::uint64_t unit = 0;
+        std::uint64_t units = 1;
+    };
+
+    /// A power of two in size, so that counting them takes no division.
+    struct alignas(64) Choice {
+        std::uint64_t index = 0;
+        std::uint64_t end = 0;
+        std::uint64_t step = 0; ///< the first that it affects
+        double volume = 1;
+        Share share;          ///< of the subtree below
+        isa::Lanes lanes = 0; ///< of the register that it is for
+        unsigned tag = 0;
+        Purpose purpose = Purpose::setting;
+    };
+
     /// Starts a walk, depth first, over one of `units` parts of the tree. The parts follow one another in the
     /// order of the whole walk.
     void start_walk(std::uint64_t unit, std::uint64_t units);
@@ -32,15 +53,15 @@ public:
     void start_at(const Position& position, std::uint64_t samples);
 
     /// A number below `count`.
-    std::uint64_t choose(std::uint64_t count) {
-        return cursor < choices_.size() ? choices_[cursor++].index : open(count, 0);
+    std::uint64_t choose(std::uint64_t count, Purpose purpose, isa::Lanes lanes = 0) {
+        return cursor < choices_.size() ? choices_[cursor++].index : open(count, purpose, lanes, 0);
     }
 
     /// For an input that must be in place before it is known to matter: what choose_foreseen() would give
     /// later in this run. Empty when sampling, where it can simply be chosen now. Tags are from 1.
     std::optional<std::uint64_t> foresee(unsigned tag) const;
     std::uint64_t choose_foreseen(std::uint64_t count, unsigned tag) {
-        return cursor < choices_.size() ? choices_[cursor++].index : open(count, tag);
+        return cursor < choices_.size() ? choices_[cursor++].index : open(count, Purpose::lanes, 0, tag);
     }
 
     /// Moves on to the next leaf, and gives in `stale` the first step of the run that is no longer valid.
@@ -58,6 +79,18 @@ public:
         return false;
     }
 
+    // For a run of a walk that has made some choice
+
+    const Choice& last() const { return choices_.back(); }
+    /// The later values of the last choice.
+    std::uint64_t siblings_left() const { return last().end - last().index - 1; }
+    void move_last_to(std::uint64_t index) { choices_.back().index = index; }
+    /// Takes back all but the first `count`, which a run has just made.
+    void keep_choices(std::size_t count) {
+        choices_.resize(count);
+        cursor = count;
+    }
+
     /// Several units may come to the same leaf; it belongs to one.
     bool owns_run() const { return (choices_.empty() ? root_ : choices_.back().share).unit == 0; }
     /// The product of the run's numbers of alternatives: it stands for 1 in so many initial states.
@@ -70,23 +103,7 @@ public:
     std::uint64_t branching_step = 0; ///< of the choice that last moved on: the place for a checkpoint
 
 private:
-    /// Which of the `units` that share a subtree this walk is.
-    struct Share {
-        std::uint64_t unit = 0;
-        std::uint64_t units = 1;
-    };
-
-    /// A power of two in size, so that counting them takes no division.
-    struct alignas(64) Choice {
-        std::uint64_t index = 0;
-        std::uint64_t end = 0;
-        std::uint64_t step = 0; ///< the first that it affects
-        double volume = 1;
-        Share share; ///< of the subtree below
-        unsigned tag = 0;
-    };
-
-    std::uint64_t open(std::uint64_t count, unsigned tag);
+    std::uint64_t open(std::uint64_t count, Purpose purpose, isa::Lanes lanes, unsigned tag);
 
     std::vector<Choice> choices_;
     Share root_;

@@ -3,9 +3,6 @@
 namespace cyclescope::measure {
 namespace {
 
-/// About 5 MB for each thread. A loop that pushes makes a new one in every turn.
-constexpr std::size_t most_stages = 1 << 14;
-
 std::uint32_t stack_pointer_of(const Arrival& arrival) {
     return arrival.whereabouts >> 32;
 }
@@ -66,7 +63,7 @@ Stage* Course::at(const Progress& progress) {
     if (const auto found = stages_.find(progress); found != stages_.end()) {
         return &found->second;
     }
-    const bool kept = stages_.size() < most_stages;
+    const bool kept = !full();
     Stage& stage = kept ? stages_[progress] : spare_;
     stage.progress = progress;
     stage.kept = kept;

@@ -22,8 +22,13 @@ public:
     Stage* at(const Progress& progress);
     /// `stage`, or if the run has written over its instruction a copy with what that now is.
     Stage* as_patched(Stage* stage, const Processor& processor);
+    /// Whether there may be stages that are not kept.
+    bool full() const { return stages_.size() >= most_stages; }
 
 private:
+    /// About 5 MB for each thread. A loop that pushes makes a new one in every turn.
+    static constexpr std::size_t most_stages = 1 << 14;
+
     struct Hash {
         std::size_t operator()(const Progress& progress) const;
     };

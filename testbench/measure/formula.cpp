@@ -114,7 +114,7 @@ Formula Formula::subscript() const {
     return inner;
 }
 
-expression::Evaluator Formula::compile(const Constants& constants, const Variables& variables) const {
+expression::Program Formula::compile(const Constants& constants, const Variables& variables) const {
     try {
         const Demand demand(tree_, constants);
         return {tree_, [&](const Node& node) {
@@ -131,7 +131,7 @@ std::int64_t Formula::value(const Constants& constants) const {
         throw expression::Error(node.offset,
                                 "'" + node.text + "' is not a symbol; only a constant can stand here");
     };
-    const std::optional<std::int64_t> result = compile(constants, refuse)();
+    const std::optional<std::int64_t> result = expression::Evaluator(compile(constants, refuse))();
     if (!result) {
         reject("this has no value");
     }

@@ -21,7 +21,7 @@ public:
     /// What stands in the brackets of a formula that is `name[...]`.
     Formula subscript() const;
 
-    expression::Evaluator compile(const Constants& constants, const Variables& variables) const;
+    expression::Program compile(const Constants& constants, const Variables& variables) const;
     /// Of a formula that must have only constants.
     std::int64_t value(const Constants& constants) const;
 

@@ -22,6 +22,10 @@ public:
     /// The byte's value if it has one, and otherwise 0.
     std::uint8_t peek(std::uint32_t address) const { return cells_[address].value; }
 
+    bool knows(std::uint32_t address) const { return cells_[address].known; }
+    /// Gives a byte that has a value another, for the next run only: known() keeps the old one.
+    void vary(std::uint32_t address, std::uint8_t value) { cells_[address].value = value; }
+
     /// Null if the byte has no value. It is quick for one that was added lately.
     const Byte* find(std::uint32_t address) const {
         return cells_[address].known
@@ -56,7 +60,7 @@ private:
     };
 
     [[gnu::noinline]] std::uint8_t choose(std::uint32_t address) {
-        const std::uint8_t value = chooser_.choose(256);
+        const std::uint8_t value = chooser_.choose(256, Chooser::Purpose::byte);
         add(address, value, true);
         return value;
     }

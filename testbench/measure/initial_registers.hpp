@@ -63,7 +63,7 @@ private:
         knowledge.known |= missing;
         for (Lanes rest = missing & ~knowledge.foreseen; rest != 0;) {
             const Field field = architecture_.take_field(rest);
-            put(field, chooser_.choose(values_of(field)));
+            put(field, chooser_.choose(values_of(field), Chooser::Purpose::lanes, field.lanes));
         }
         for (Lanes rest = missing & knowledge.foreseen; rest != 0; rest &= rest - 1) {
             Lanes lane = rest & -rest;

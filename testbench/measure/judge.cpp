@@ -10,7 +10,7 @@ Judge::Judge(const Experiment& experiment, std::vector<Machine*> machines, std::
     for (std::size_t check = 0; check < checks_.size(); ++check) {
         if (const std::optional<Formula>& formula = checks_[check].formula) {
             for (Names& scope : names) {
-                evaluators_[check].push_back(scope.compile(*formula, Names::Moment::after));
+                evaluators_[check].push_back(scope.compile(*formula, Moment::after));
             }
         }
     }
@@ -57,7 +57,7 @@ Judge::Disagreement Judge::registers(const View& view) {
 
 Judge::Disagreement Judge::memory() {
     for (Machine* writer : machines_) {
-        const Span free_stack = writer->stack_below(writer->progress().depth);
+        const Span free_stack = writer->stack_below(writer->progress(), writer->progress().depth);
         for (const Memory::Undo& write : writer->writes()) {
             if (free_stack.contains(write.address)) {
                 continue;

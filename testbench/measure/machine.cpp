@@ -5,8 +5,6 @@
 namespace cyclescope::measure {
 namespace {
 
-constexpr std::uint64_t instructions_between_checks = 64;
-
 std::unique_ptr<Board> load_board(const Experiment& experiment, const Subject& subject, Memory& memory) {
     const std::uint32_t page_size = 1U << (experiment.architecture.address_bits - bus::PageTable::index_bits);
     for (const Region& region : subject.regions) {
@@ -98,6 +96,16 @@ void Machine::enter() {
     }
 }
 
+void Machine::return_to_entry() {
+    if (stage_ != &before_entry_) {
+        memory_.rewind(presets_);
+        port_.restore(rested_);
+        port_.open_bus = 0;
+        instructions_ = 0;
+    }
+    enter();
+}
+
 void Machine::save(Snapshot& snapshot) const {
     processor_->save(snapshot.state);
     snapshot.account = port_.account();
@@ -132,130 +140,15 @@ void Machine::prepare_lanes(const Stage& stage) {
     copy_initial(stage.doubts);
 }
 
-// ---- Running
-
-void Machine::run(const std::function<void()>& checkpoint) {
-    std::visit([&](auto* core) { run_on(*core, checkpoint); }, core_);
-}
-
-template <class Core>
-void Machine::run_on(Core& core, const std::function<void()>& checkpoint) {
-    bus::Route& route = chooser_.route;
-    const std::uint64_t first_step = route.step - instructions_;
-    do {
-        if (route.step == chooser_.branching_step) [[unlikely]] {
-            checkpoint();
-        }
-        // The core may go on to the next check or checkpoint.
-        route.last = route.step + std::min(~instructions_ % instructions_between_checks,
-                                           chooser_.branching_step - 1 - route.step);
-        Stage* stage = stage_;
-        if (memory_.ever_patched()) [[unlikely]] {
-            stage = course_.as_patched(stage, *processor_);
-            route.last = 0;
-        }
-        if ((stage->needs | stage->doubts) != 0) {
-            prepare_lanes(*stage);
-        }
-        Arrival arrival;
-        if (stage->may_return || !stage->instruction.complete || after_steps_) [[unlikely]] {
-            arrival = step_with_care(core, *stage);
-        } else {
-            route.at = stage;
-            core.follow(route);
-            stage = static_cast<Stage*>(route.at);
-            arrival = arrival_of(core.state());
-        }
-        instructions_ = ++route.step - first_step;
-
-        const std::uint32_t last = stage->progress.last;
-        const bool was_timing = stage->progress.timing;
-        stage_ = stage->after(arrival);
-        if (stage_ == nullptr) [[unlikely]] {
-            stage_ = course_.after(*stage, arrival);
-        }
-        if (!was_timing && progress().timing) [[unlikely]] {
-            start_ = port_.account();
-        }
-        if (instructions_ % instructions_between_checks == 0 && progress().end == End::running) [[unlikely]] {
-            end_with(check_progress(), last);
-        }
-    } while (progress().end == End::running);
-    finish();
-}
-
-/// One step, which may be the return to the caller, or cannot be taken at all.
-template <class Core>
-Arrival Machine::step_with_care(Core& core, const Stage& stage) {
-    if (!stage.instruction.complete) {
-        return arrival_of(core.state());
+/// A lane that is saved and restored is not clobbered. One that is overwritten unread is, for some input.
+Lanes Machine::clobbered_among(Lanes suspects) const {
+    Lanes clobbered = suspects & ~initial_.knowledge.known;
+    for (Lanes rest = suspects & initial_.knowledge.known; rest != 0; rest &= rest - 1) {
+        const Field& field = architecture_.field_of(std::countr_zero(rest));
+        const std::uint32_t difference = processor_->get(field.index) ^ initial_.processor->get(field.index);
+        clobbered |= (difference & field.mask) != 0 ? field.lanes : 0;
     }
-    Memory::ReturnFrame frame{.address = return_address_};
-    bool returns = false;
-    if (stage.may_return) {
-        const StackTop top = processor_->stack_top(processor_->get(architecture_.stack_pointer.index),
-                                                   stage.instruction.bytes);
-        frame.top = locate(top.address).address & architecture_.address_mask;
-        frame.status_bytes = top.status_bytes;
-        // A snippet that has moved its stack may also return to an address that it pushed itself.
-        returns =
-            (stage.progress.depth == 0 && stage.progress.open_calls == 0) || !memory_.written(frame.top);
-    }
-    memory_.supply(returns ? &frame : nullptr);
-    core.step();
-    if (after_steps_) {
-        board_->after_step();
-    }
-    memory_.supply(nullptr);
-    return arrival_of(core.state(), returns);
-}
-
-/// For the ends that the path alone does not tell.
-void Machine::end_with(End end, std::uint32_t last) {
-    if (end != End::running) {
-        Progress ended = progress();
-        ended.end = end;
-        ended.last = last;
-        stage_ = course_.at(ended);
-    }
-}
-
-/// Finds most endless loops long before the limit, by Brent's method.
-End Machine::check_progress() {
-    if (port_.cycles() - entry_cycles_ > experiment_.request.max_cycles) {
-        return End::over_limit;
-    }
-    Landmark& landmark = landmarks_[std::bit_width(instructions_) - 1];
-    const bool fresh = std::has_single_bit(instructions_);
-    if (!fresh && (!at_rest() || landmark.pending != progress().pending)) {
-        return End::running;
-    }
-    if (fresh) {
-        landmark = {.pending = progress().pending, .journal = memory_.journal().size()};
-    }
-    for (unsigned index = 0; index < architecture_.register_names.size(); ++index) {
-        if (fresh) {
-            landmark.registers.at(index) = processor_->get(index);
-        } else if (landmark.registers.at(index) != processor_->get(index)) {
-            return End::running;
-        }
-    }
-    return !fresh && memory_.same_as_after(landmark.journal) ? End::repeats : End::running;
-}
-
-inline void Machine::finish() {
-    pending_ = progress().pending;
-    if (!ended_well(progress().end)) {
-        return;
-    }
-    if (!at_rest()) {
-        board_->finish();
-    }
-    if (port_.cycles() - entry_cycles_ > experiment_.request.max_cycles) {
-        end_with(End::over_limit, progress().last);
-    } else if (!progress().timing) {
-        end_with(End::never_timed, progress().last);
-    }
+    return clobbered;
 }
 
 // ---- Memory
@@ -284,22 +177,18 @@ std::uint8_t Machine::peek(std::uint32_t address) const {
         refuse_device(address, "and so not an input");
     }
     const std::span<const Memory::Undo> since =
-        progress().end == End::running ? std::span<const Memory::Undo>() : writes();
+        stage_ == &before_entry_ ? std::span<const Memory::Undo>() : writes();
     const auto first = std::ranges::find(since, place, &Memory::Undo::address);
     return first == since.end() ? memory_.peek(place) : first->value;
 }
 
-std::uint32_t Machine::return_place() const {
-    return experiment_.platform->locate(processor_->stack_top(progress().entry_stack, {}).address).address;
-}
-
-Span Machine::stack_below(std::int32_t depth) const {
-    if (progress().deepest <= depth) {
+Span Machine::stack_below(const Progress& end, std::int32_t depth) const {
+    if (end.deepest <= depth) {
         return {};
     }
-    const std::uint32_t top = processor_->stack_top(progress().entry_stack - progress().deepest, {}).address;
+    const std::uint32_t top = processor_->stack_top(end.entry_stack - end.deepest, end.mode, {}).address;
     const std::uint32_t first = experiment_.platform->locate(top).address;
-    return {first, first + (progress().deepest - depth)};
+    return {first, first + (end.deepest - depth)};
 }
 
 } // namespace cyclescope::measure

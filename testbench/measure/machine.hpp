@@ -1,5 +1,6 @@
 #pragma once
 
+#include "testbench/measure/batch.hpp"
 #include "testbench/measure/course.hpp"
 #include "testbench/measure/experiment.hpp"
 #include "testbench/measure/initial_registers.hpp"
@@ -34,6 +35,14 @@ public:
     /// Runs to the end. Calls `checkpoint` before the instruction that is the Chooser's branching step.
     void run(const std::function<void()>& checkpoint);
 
+    /// Whether a Batch can set out from some point of the latest run.
+    bool can_batch() const;
+    /// Goes back to the first instruction, with all the initial values that are known by now.
+    void return_to_entry();
+    /// Makes the runs of the `assumed` rows from here, and comes back. It ends the batch before a run that
+    /// makes a choice, uses a device, does not end, or clobbers one of the `unclobbered` lanes.
+    void run_batch(Batch& batch, Rows assumed, Lanes unclobbered);
+
     /// Shows the rest of the run in `target`, which must outlive the machine.
     void trace(waves::Trace& target, Frequency clock) {
         tracer_ =
@@ -67,6 +76,18 @@ public:
         }
     }
 
+    /// Which of the lanes that the run may have changed it has clobbered.
+    Lanes clobbered_among(Lanes suspects) const;
+
+    /// Platform::locate(), remembered: run after run asks for the same few addresses.
+    Place locate(std::uint32_t address) {
+        Located& located = located_[address % located_.size()];
+        if (located.address != address) [[unlikely]] {
+            relocate(located, address);
+        }
+        return located.place;
+    }
+
     /// A byte of memory now, or before the run. Either may make it an input. Throws InputError for a device
     /// that cannot say.
     [[gnu::always_inline]] std::uint8_t current_byte(std::uint32_t address) {
@@ -85,11 +106,11 @@ public:
 
     /// What the run has written, oldest first.
     std::span<const Memory::Undo> writes() const { return std::span(memory_.journal()).subspan(presets_); }
-    /// The places of the stack that the run has pushed to, from `depth` down.
-    Span stack_below(std::int32_t depth) const;
+    /// The places of the stack that a run has pushed to, from `depth` down.
+    Span stack_below(const Progress& end, std::int32_t depth) const;
 
-    /// Where the return that ends a run would find its address.
-    std::uint32_t return_place() const;
+    /// After a run that returned, the places from which it took the address.
+    Span return_places() const { return return_places_; }
 
     std::uint64_t cycles() const { return port_.cycles() - start_.cycles; }
     Tick ticks() const { return port_.now() - start_.now; }
@@ -121,25 +142,23 @@ private:
         Place place;
     };
 
-    /// Platform::locate(), remembered: run after run asks for the same few addresses.
-    Place locate(std::uint32_t address) {
-        Located& located = located_[address % located_.size()];
-        if (located.address != address) [[unlikely]] {
-            relocate(located, address);
-        }
-        return located.place;
-    }
-
     void relocate(Located& located, std::uint32_t address) const;
     void rest_devices(std::optional<std::uint64_t> phase);
     void place(Lanes lanes, Lanes doubtful);
     void copy_initial(Lanes lanes);
     void prepare_lanes(const Stage& stage);
-    /// The one loop that is compiled for each core.
+    // The loops in machine_run.cpp are compiled for each core.
     template <class Core>
     void run_on(Core& core, const std::function<void()>& checkpoint);
     template <class Core>
+    void run_batch_on(Core& core, Batch& batch, Rows assumed, std::size_t choices, Lanes unclobbered);
+    template <class Core>
+    void go_on(Core& core, Stage* stage, std::uint64_t steps);
+    template <class Core>
     Arrival step_with_care(Core& core, const Stage& stage);
+    std::uint32_t slot_bits(const Slot& slot) const;
+    bool fits_batch(const Batch& batch, unsigned row, std::size_t choices, Lanes unclobbered);
+    void keep_writes(Batch& batch, std::size_t first);
     void end_with(End end, std::uint32_t last);
     End check_progress();
     void finish();
@@ -177,6 +196,7 @@ private:
     Tick entry_tick_ = 0;
     std::uint64_t entry_cycles_ = 0;
     std::size_t presets_ = 0;
+    Span return_places_;
     std::array<Landmark, 64> landmarks_; ///< one for each power of two of instructions
 };
 

@@ -5,40 +5,20 @@
 namespace cyclescope::measure {
 
 expression::Evaluator Names::compile(const Formula& formula, Moment moment) {
-    return formula.compile(
-        experiment_.constants(subject_),
-        [&](const expression::Node& node, std::uint64_t wanted) { return bind(node, wanted, moment); });
+    return expression::Evaluator(formula.compile(
+        experiment_.constants(subject_), [&](const expression::Node& node, std::uint64_t wanted) {
+            return bind(meaning_of(node, wanted, moment, experiment_), node.text);
+        }));
 }
 
-expression::Binding Names::bind(const expression::Node& node, std::uint64_t wanted, Moment moment) {
-    std::string word = lower_case(node.text);
-    const bool initial = moment == Moment::before || word.starts_with("in.");
-    word.erase(0, word.starts_with("in.") ? 3 : 0);
-    const unsigned bytes = bytes_of_memory_name(word);
-    if ((bytes != 0) != (node.kind == expression::Node::Kind::index)) {
-        throw expression::Error(node.offset,
-                                "memory is read as mem8[ADDRESS], mem16[ADDRESS] or mem32[ADDRESS]");
+expression::Reader Names::bind(const Meaning& meaning, const std::string& name) {
+    switch (meaning.kind) {
+    case Meaning::Kind::view: return bind_register(meaning.view, meaning.initial, name);
+    case Meaning::Kind::memory: return bind_memory(meaning, name);
+    default: break;
     }
-    if (bytes != 0) {
-        return bind_memory(bytes, wanted, initial, node.text);
-    }
-    if (const std::optional<View> view = experiment_.architecture.find(word, wanted)) {
-        return bind_register(*view, initial, node.text);
-    }
-    if (word == "cycles" || word == "master_clocks") {
-        const bool ticks = word != "cycles";
-        if (initial || (ticks && !experiment_.platform->console)) {
-            throw expression::Error(
-                node.offset, word + (initial ? " has no initial value" : " needs a console: see --on"));
-        }
-        return [this, word, ticks](std::int64_t) {
-            return noted(word, ticks ? machine_.ticks() : machine_.cycles());
-        };
-    }
-    const auto& registers = experiment_.architecture.register_names;
-    throw expression::Error(node.offset, "'" + node.text + "' is not a symbol of the snippet, nor any of " +
-                                             joined({registers.begin(), registers.end()}, " ") +
-                                             " cycles bytes");
+    return [this, word = lower_case(name), ticks = meaning.kind == Meaning::Kind::master_clocks](
+               std::int64_t) { return noted(word, ticks ? machine_.ticks() : machine_.cycles()); };
 }
 
 expression::Reader Names::bind_register(const View& view, bool initial, const std::string& name) {
@@ -54,26 +34,17 @@ expression::Reader Names::bind_register(const View& view, bool initial, const st
     };
 }
 
-expression::Reader Names::bind_memory(unsigned bytes, std::uint64_t wanted, bool initial,
-                                      const std::string& name) {
-    const Architecture& architecture = experiment_.architecture;
-    const auto read = [this, initial,
-                       mask = architecture.address_mask](std::int64_t address) -> std::int64_t {
+expression::Reader Names::bind_memory(const Meaning& meaning, const std::string& name) {
+    const auto read = [this, initial = meaning.initial,
+                       mask = experiment_.architecture.address_mask](std::int64_t address) -> std::int64_t {
         return initial ? machine_.initial_byte(address & mask) : machine_.current_byte(address & mask);
     };
-    if (bytes == 1 && (wanted & 0xFF) != 0) {
+    if (meaning.is_one_byte()) {
         return [this, read, name](std::int64_t address) { return noted(name, address, read(address)); };
     }
-    std::vector<std::pair<unsigned, unsigned>> offsets_and_shifts;
-    for (unsigned byte = 0; byte < bytes; ++byte) {
-        const unsigned shift = 8 * (architecture.big_endian ? bytes - 1 - byte : byte);
-        if ((wanted >> shift & 0xFF) != 0) {
-            offsets_and_shifts.emplace_back(byte, shift);
-        }
-    }
-    return [this, read, name, offsets_and_shifts](std::int64_t first) {
+    return [this, read, name, bytes = meaning.bytes](std::int64_t first) {
         std::int64_t value = 0;
-        for (const auto& [offset, shift] : offsets_and_shifts) {
+        for (const auto& [offset, shift] : bytes) {
             value |= read(static_cast<std::uint32_t>(first) + offset) << shift;
         }
         return noted(name, first, value);

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "testbench/measure/machine.hpp"
+#include "testbench/measure/meaning.hpp"
 
 namespace cyclescope::measure {
 
 /// Gives the names in formulas their meaning on one machine.
 class Names {
 public:
-    /// When a formula is evaluated. Before the run, every name gives its initial value.
-    enum class Moment { before, after };
-
     Names(const Experiment& experiment, std::size_t subject, Machine& machine, InitialRegisters& initial)
         : experiment_(experiment), subject_(subject), machine_(machine), initial_(initial) {}
 
@@ -20,10 +18,9 @@ public:
     std::vector<Value> explain(expression::Evaluator& evaluator);
 
 private:
-    expression::Binding bind(const expression::Node& node, std::uint64_t wanted, Moment moment);
+    expression::Reader bind(const Meaning& meaning, const std::string& name);
     expression::Reader bind_register(const View& view, bool initial, const std::string& name);
-    expression::Reader bind_memory(unsigned bytes, std::uint64_t wanted, bool initial,
-                                   const std::string& name);
+    expression::Reader bind_memory(const Meaning& meaning, const std::string& name);
 
     std::int64_t noted(const std::string& name, std::int64_t value) {
         if (seen_ != nullptr) [[unlikely]] {

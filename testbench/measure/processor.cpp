@@ -11,9 +11,9 @@ namespace {
 template <class Core, class State, class Tracer>
 class ProcessorOf : public Processor {
 public:
-    ProcessorOf(Core* core, std::span<const bus::Register<State>> registers)
-        : state_(core != nullptr ? core->state() : own_state_), registers_(registers) {
-        attach(state_, registers);
+    explicit ProcessorOf(Core* core)
+        : state_(core != nullptr ? core->state() : own_state_), registers_(registers_of(state_)) {
+        attach(state_, registers_);
     }
 
     std::vector<std::string_view> register_names() const override {
@@ -41,14 +41,17 @@ protected:
 
 class Processor65816 final : public ProcessorOf<w65c816::Core, w65c816::State, w65c816::Tracer> {
 public:
-    explicit Processor65816(w65c816::Core* core) : ProcessorOf(core, w65c816::registers()) {}
+    explicit Processor65816(w65c816::Core* core) : ProcessorOf(core) {}
 
     void jump(std::uint32_t address, const InstructionBytes& /*bytes*/) override { state_.jump(address); }
 
-    StackTop stack_top(std::uint32_t pointer, const InstructionBytes& bytes) const override {
+    StackTop stack_top(std::uint32_t pointer, ModeKey mode, const InstructionBytes& bytes) const override {
         constexpr std::uint8_t rti = 0x40;
-        return {state_.e ? 0x100 | ((pointer + 1) & 0xFF) : (pointer + 1) & 0xFFFF,
-                bytes[0] == rti ? 1U : 0U};
+        constexpr std::uint8_t rtl = 0x6B;
+        const bool emulation = mode_of(mode).e;
+        const bool with_bank = bytes[0] == rtl || (bytes[0] == rti && !emulation);
+        return {emulation ? 0x100 | ((pointer + 1) & 0xFF) : (pointer + 1) & 0xFFFF,
+                bytes[0] == rti ? 1U : 0U, with_bank ? 3U : 2U};
     }
 
     std::string fault_name(std::uint8_t event) const override {
@@ -64,13 +67,14 @@ public:
 
 class ProcessorSpc700 final : public ProcessorOf<spc700::Core, spc700::State, spc700::Tracer> {
 public:
-    explicit ProcessorSpc700(spc700::Core* core) : ProcessorOf(core, spc700::registers()) {}
+    explicit ProcessorSpc700(spc700::Core* core) : ProcessorOf(core) {}
 
     void jump(std::uint32_t address, const InstructionBytes& /*bytes*/) override { state_.pc = address; }
 
-    StackTop stack_top(std::uint32_t pointer, const InstructionBytes& bytes) const override {
+    StackTop stack_top(std::uint32_t pointer, ModeKey /*mode*/,
+                       const InstructionBytes& bytes) const override {
         constexpr std::uint8_t reti = 0x7F;
-        return {0x100 | ((pointer + 1) & 0xFF), bytes[0] == reti ? 1U : 0U};
+        return {0x100 | ((pointer + 1) & 0xFF), bytes[0] == reti ? 1U : 0U, 2};
     }
 
     std::string fault_name(std::uint8_t event) const override {
@@ -80,7 +84,7 @@ public:
 
 class Processor68000 final : public ProcessorOf<m68000::Core, m68000::State, m68000::Tracer> {
 public:
-    explicit Processor68000(m68000::Core* core) : ProcessorOf(core, m68000::registers()) {}
+    explicit Processor68000(m68000::Core* core) : ProcessorOf(core) {}
 
     void jump(std::uint32_t address, const InstructionBytes& bytes) override {
         state_.place(address, bytes[0] << 8 | bytes[1], bytes[2] << 8 | bytes[3]);
@@ -93,9 +97,10 @@ public:
         bytes[3] = state_.irc;
     }
 
-    StackTop stack_top(std::uint32_t pointer, const InstructionBytes& bytes) const override {
+    StackTop stack_top(std::uint32_t pointer, ModeKey /*mode*/,
+                       const InstructionBytes& bytes) const override {
         constexpr std::uint8_t rts_low_byte = 0x75;
-        return {pointer & 0xFF'FFFF, bytes[1] == rts_low_byte ? 0U : 2U};
+        return {pointer & 0xFF'FFFF, bytes[1] == rts_low_byte ? 0U : 2U, 4};
     }
 
     std::string fault_name(std::uint8_t event) const override {

@@ -38,6 +38,18 @@ inline Status status_of(const m68000::State& state) {
     return {state.pc & 0xFF'FFFF, 0, static_cast<std::uint8_t>(state.event)};
 }
 
+inline auto registers_of(const w65c816::State& /*state*/) {
+    return w65c816::registers();
+}
+
+inline auto registers_of(const spc700::State& /*state*/) {
+    return spc700::registers();
+}
+
+inline auto registers_of(const m68000::State& /*state*/) {
+    return m68000::registers();
+}
+
 /// The first bytes of an instruction: enough for the longest of any CPU.
 using InstructionBytes = std::array<std::uint8_t, 10>;
 
@@ -45,6 +57,7 @@ using InstructionBytes = std::array<std::uint8_t, 10>;
 struct StackTop {
     std::uint32_t address;
     unsigned status_bytes; ///< before the return address
+    unsigned address_bytes;
 };
 
 /// Any of the CPUs behind one face, so that the engine is compiled once. Registers go by their index in the
@@ -109,7 +122,7 @@ public:
     /// Overwrites the start of `bytes` with what the CPU has already fetched of the next instruction.
     virtual void recall_prefetch(InstructionBytes& bytes) const = 0;
     /// When the stack pointer is `pointer` and the return instruction is `bytes`.
-    virtual StackTop stack_top(std::uint32_t pointer, const InstructionBytes& bytes) const = 0;
+    virtual StackTop stack_top(std::uint32_t pointer, ModeKey mode, const InstructionBytes& bytes) const = 0;
     /// What an event is called as a fault.
     virtual std::string fault_name(std::uint8_t event) const = 0;
 

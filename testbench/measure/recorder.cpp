@@ -23,9 +23,10 @@ std::vector<std::uint32_t> Recorder::AddressSet::lowest() {
 }
 
 Recorder::Recorder(const Scope& scope, Trial& trial)
-    : architecture_(scope.experiment.architecture), phased_(scope.phases > 0), trial_(trial),
-      machine_(trial.machine()), stack_lanes_(architecture_.stack_pointer.shapes[0].lanes),
-      input_bytes_(architecture_.address_bits), written_bytes_(architecture_.address_bits) {}
+    : phased_(scope.phases > 0), trial_(trial), machine_(trial.machine()),
+      stack_lanes_(scope.experiment.architecture.stack_pointer.shapes[0].lanes),
+      input_bytes_(scope.experiment.architecture.address_bits),
+      written_bytes_(scope.experiment.architecture.address_bits) {}
 
 [[gnu::noinline]] Recorder::Entry& Recorder::entry_of(const Outcome& outcome) {
     const auto [entry, is_new] = tally_.outcomes.try_emplace(outcome);
@@ -46,6 +47,22 @@ inline Tally::Count& Recorder::count_of(const Outcome& outcome) {
     return recent->second;
 }
 
+/// Returns the places that the run pushed to.
+inline Span Recorder::record_stack(const Progress& end) {
+    tally_.clobbered_lanes |= end.depth != 0 ? stack_lanes_ : 0;
+    tally_.stack_bytes = std::max(tally_.stack_bytes, end.deepest);
+    return end.deepest > 0 ? machine_.stack_below(end, 0) : Span();
+}
+
+template <class Write>
+[[gnu::always_inline]] inline void Recorder::record_writes(std::span<const Write> writes, Span stack) {
+    for (const Write& write : writes) {
+        if (!stack.contains(write.address)) {
+            written_bytes_.insert(write.address);
+        }
+    }
+}
+
 void Recorder::record(const Outcome& outcome) {
     ++count_of(outcome).runs;
     tally_.input_lanes |= trial_.initial_registers().inputs();
@@ -58,19 +75,10 @@ void Recorder::record(const Outcome& outcome) {
         return;
     }
     const Progress& progress = machine_.progress();
-    tally_.clobbered_lanes |= progress.depth != 0 ? stack_lanes_ : 0;
-    if (const Lanes suspects = progress.changed & ~(tally_.clobbered_lanes | stack_lanes_); suspects != 0) {
-        record_clobbers(suspects);
+    if (const Lanes suspects = progress.changed & unclobbered(); suspects != 0) {
+        tally_.clobbered_lanes |= machine_.clobbered_among(suspects);
     }
-    tally_.stack_bytes = std::max(tally_.stack_bytes, progress.deepest);
-    if (const std::span<const Memory::Undo> writes = machine_.writes(); !writes.empty()) {
-        const Span stack = progress.deepest > 0 ? machine_.stack_below(0) : Span();
-        for (const Memory::Undo& write : writes) {
-            if (!stack.contains(write.address)) {
-                written_bytes_.insert(write.address);
-            }
-        }
-    }
+    record_writes(machine_.writes(), record_stack(progress));
     tally_.devices_used |= machine_.devices_used();
     tally_.longest = std::max(tally_.longest, machine_.total_ticks());
     if (phased_) {
@@ -81,18 +89,54 @@ void Recorder::record(const Outcome& outcome) {
     }
 }
 
-/// A lane that is saved and restored is not clobbered. One that is overwritten unread is, for some input.
-void Recorder::record_clobbers(Lanes suspects) {
-    const InitialRegisters& initial = trial_.initial_registers();
-    tally_.clobbered_lanes |= suspects & ~initial.knowledge.known;
-    for (Lanes rest = suspects & initial.knowledge.known; rest != 0; rest &= rest - 1) {
-        Lanes lane = rest & -rest;
-        const Field field = architecture_.take_field(lane);
-        if (((machine_.processor().get(field.index) ^ initial.processor->get(field.index)) & field.mask) !=
-            0) {
-            tally_.clobbered_lanes |= field.lanes;
+/// Makes `kind` that of a row.
+[[gnu::noinline]] void Recorder::meet(Kind& kind, const Batch& batch, unsigned row) {
+    const auto& [end, cycles, ticks, total_ticks] = batch.runs[row];
+    const bool well = ended_well(end->end);
+    const Outcome outcome{.cycles = static_cast<std::int64_t>(cycles),
+                          .ticks = static_cast<std::int64_t>(ticks),
+                          .failed = batch.failed[row],
+                          .volume = trial_.chooser.volume(),
+                          .last = well ? end->last : 0,
+                          .end = end->end,
+                          .event = end->event};
+    trial_.chooser.move_last_to(batch.first_choice + row);
+    kind = {end,
+            cycles,
+            ticks,
+            outcome.failed,
+            outcome.volume,
+            &count_of(outcome),
+            well ? record_stack(*end) : Span()};
+}
+
+/// A batch has the inputs of the run before it, and adds no clobbered lane and no device.
+void Recorder::record(const Batch& batch) {
+    const double volume = trial_.chooser.volume();
+    const std::span<const Memory::Undo> common_writes = machine_.writes();
+    const bool any_writes = !common_writes.empty() || !batch.writes.empty();
+    std::optional<Span> stack; // against which the common writes were last held
+    Tick longest = tally_.longest;
+    for (unsigned row = 0; row < batch.size; ++row) {
+        const auto& [end, cycles, ticks, total_ticks] = batch.runs[row];
+        const std::uint64_t failed = batch.failed[row];
+        Kind& kind = kinds_[(std::bit_cast<std::uintptr_t>(end) / 16 + cycles + ticks * 4 + failed * 61) %
+                            kinds_.size()];
+        if (kind.end != end || kind.cycles != cycles || kind.ticks != ticks || kind.failed != failed ||
+            kind.volume != volume) [[unlikely]] {
+            meet(kind, batch, row);
+        }
+        ++kind.count->runs;
+        longest = std::max(longest, total_ticks);
+        if (any_writes && ended_well(end->end)) {
+            record_writes(batch.writes_of(row), kind.stack);
+            if (stack != kind.stack) {
+                stack = kind.stack;
+                record_writes(common_writes, kind.stack);
+            }
         }
     }
+    tally_.longest = longest;
 }
 
 Tally Recorder::finish() {

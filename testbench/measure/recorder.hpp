@@ -12,7 +12,12 @@ public:
 
     /// Counts the Trial's latest run.
     void record(const Outcome& outcome);
+    /// Counts the runs that follow it. It moves the Chooser's last choice among them.
+    void record(const Batch& batch);
     Tally finish();
+
+    /// The lanes, but for the stack pointer's, that no run so far has clobbered.
+    Lanes unclobbered() const { return ~(tally_.clobbered_lanes | stack_lanes_); }
 
 private:
     class AddressSet {
@@ -36,11 +41,24 @@ private:
 
     using Entry = std::pair<const Outcome, Tally::Count>;
 
+    /// Rows of batches that are counted together.
+    struct Kind {
+        const Progress* end = nullptr;
+        std::uint64_t cycles = 0;
+        Tick ticks = 0;
+        std::uint64_t failed = 0;
+        double volume = 0;
+        Tally::Count* count = nullptr;
+        Span stack;
+    };
+
     Entry& entry_of(const Outcome& outcome);
     Tally::Count& count_of(const Outcome& outcome);
-    void record_clobbers(Lanes suspects);
+    Span record_stack(const Progress& end);
+    template <class Write>
+    void record_writes(std::span<const Write> writes, Span stack);
+    void meet(Kind& kind, const Batch& batch, unsigned row);
 
-    const Architecture& architecture_;
     bool phased_;
     Trial& trial_;
     Machine& machine_;
@@ -49,6 +67,7 @@ private:
     AddressSet input_bytes_;
     AddressSet written_bytes_;
     std::array<Entry*, 1024> recent_{}; ///< a cache of tally_.outcomes
+    std::array<Kind, 512> kinds_{};     ///< another
 };
 
 } // namespace cyclescope::measure

@@ -9,7 +9,7 @@ namespace cyclescope::measure {
 namespace {
 
 /// A report of labelled rows.
-class Rows {
+class ReportRows {
 public:
     void add(std::string_view label, std::string_view value) {
         text += fmt::format("{:<15}{}\n", label, value);
@@ -99,7 +99,7 @@ std::string listing_text(const Result& result) {
     return text + "\n";
 }
 
-void add_coverage(Rows& rows, const Coverage& coverage) {
+void add_coverage(ReportRows& rows, const Coverage& coverage) {
     std::vector<std::string> inputs;
     inputs.reserve(coverage.inputs.size());
     for (const Swept& input : coverage.inputs) {
@@ -148,7 +148,7 @@ std::vector<std::string> histogram_rows(const std::map<std::int64_t, std::uint64
     return rows;
 }
 
-void add_times(Rows& rows, const Result& result) {
+void add_times(ReportRows& rows, const Result& result) {
     rows.add("bytes", std::to_string(result.bytes));
     const std::string phases =
         result.conclusive() ? " over the starting phases" : " over SAMPLED starting phases";
@@ -175,7 +175,7 @@ void add_times(Rows& rows, const Result& result) {
     }
 }
 
-void add_endings(Rows& rows, const Result& result) {
+void add_endings(ReportRows& rows, const Result& result) {
     std::vector<std::string> endings;
     endings.reserve(result.endings.size());
     for (const Ending& ending : result.endings) {
@@ -194,7 +194,7 @@ void add_endings(Rows& rows, const Result& result) {
     }
 }
 
-void add_faults(Rows& rows, std::string_view label, const Result& result) {
+void add_faults(ReportRows& rows, std::string_view label, const Result& result) {
     for (const Fault& fault : result.faults) {
         rows.add(label, fmt::format("{} in {}, first at {}{}{}", fault.kind, counted(fault.runs, "run"),
                                     place_text(fault.address, fault.where), with_input(fault.input),
@@ -213,7 +213,7 @@ std::string why_no_proof(const Result& result) {
     return stalls->complete ? fmt::format("{}; --max-runs {:.0f} would try them all", reason, runs) : reason;
 }
 
-void add_expectations(Rows& rows, const Result& result) {
+void add_expectations(ReportRows& rows, const Result& result) {
     for (const Expectation& expectation : result.expectations) {
         if (expectation.counterexample) {
             rows.add("REFUTED", expectation.text);
@@ -251,7 +251,7 @@ std::string to_text(const Input& input) {
 }
 
 std::string to_text(const Result& result) {
-    Rows rows{listing_text(result)};
+    ReportRows rows{listing_text(result)};
     add_times(rows, result);
     add_coverage(rows, result.coverage);
     if (result.histogram.size() > 1) {
@@ -265,7 +265,7 @@ std::string to_text(const Result& result) {
 }
 
 std::string to_text(const ComparisonResult& result) {
-    Rows rows;
+    ReportRows rows;
     const auto add_pair = [&](std::string_view label, const std::string& first, const std::string& second,
                               const std::string& saved) {
         rows.add(label, fmt::format("{:<13} {:<13} {}", first, second, saved));

@@ -57,7 +57,8 @@ struct Request {
     std::uint64_t max_cycles = default_max_cycles;
     bool with_stalls = true; ///< on a console, also sweep the starting phases
 
-    unsigned jobs = 0; ///< threads; 0 for one a core. It never changes a result.
+    unsigned jobs = 0;   ///< threads; 0 for one a core. It never changes a result.
+    bool batches = true; ///< false makes each run by itself, which is slower and gives the same: for tests
     /// Told the fraction done, on the calling thread, about once a second while a sweep is long.
     std::function<void(double)> progress;
 };

@@ -36,7 +36,7 @@ struct Arrival {
 };
 
 template <class State>
-Arrival arrival_of(const State& state, bool returned = false) {
+[[gnu::always_inline]] inline Arrival arrival_of(const State& state, bool returned = false) {
     const Status status = status_of(state);
     return {whereabouts(state), status.mode, status.event, returned};
 }

@@ -18,6 +18,7 @@ struct Span {
     std::uint32_t end = 0;
 
     bool contains(std::uint32_t address) const { return address - first < end - first; }
+    bool operator==(const Span&) const = default;
 };
 
 /// A snippet, assembled or loaded, and placed on a platform. Addresses are as on the bus.

@@ -103,8 +103,25 @@ std::string_view console_with_registers_at(const std::vector<std::uint32_t>& add
     return {};
 }
 
+/// Whether any run writes where one of the returns that end a run takes its address.
+bool writes_return_address(Findings& findings) {
+    const std::vector<std::uint32_t>& written = findings.tally.written_bytes;
+    std::set<std::uint32_t> returns;
+    for (const auto& [outcome, count] : findings.tally.outcomes) {
+        if (outcome.end == End::returned && !written.empty() && returns.insert(outcome.last).second) {
+            findings.run_again(count.first);
+            const Span places = findings.trial.machine().return_places();
+            if (std::ranges::any_of(written,
+                                    [places](std::uint32_t place) { return places.contains(place); })) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /// Where the result may not mean what it seems to.
-void add_warnings(Result& result, const Findings& findings) {
+void add_warnings(Result& result, Findings& findings) {
     const Tally& tally = findings.tally;
     const Subject& subject = findings.experiment.subjects[0];
     Machine& machine = findings.trial.machine();
@@ -113,12 +130,7 @@ void add_warnings(Result& result, const Findings& findings) {
         result.warnings.emplace_back("some runs write to the snippet's own bytes, which start at " +
                                      hex(subject.regions.front().address, 16));
     }
-    const auto in_return_address = [top = machine.return_place(),
-                                    size = result.cpu == isa::Cpu::m68000 ? 4U : 2U](std::uint32_t place) {
-        return place - top < size;
-    };
-    if (findings.first([](const Outcome& outcome) { return outcome.end == End::returned; }) != nullptr &&
-        std::ranges::any_of(tally.written_bytes, in_return_address)) {
+    if (writes_return_address(findings)) {
         result.warnings.emplace_back("some runs write to the return address; a return at the entry's stack "
                                      "depth ends a run, wherever it leads");
     }

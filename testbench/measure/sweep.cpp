@@ -1,6 +1,6 @@
 #include "testbench/measure/sweep.hpp"
 
-#include "testbench/measure/recorder.hpp"
+#include "testbench/measure/batcher.hpp"
 
 #include <chrono>
 #include <mutex>
@@ -121,10 +121,12 @@ private:
         try {
             Trial trial(scope_);
             Recorder recorder(scope_, trial);
+            Batcher batcher(scope_, trial, recorder);
             for (taken = take(); taken; taken = take()) {
                 const std::uint64_t index = *taken;
                 const std::uint64_t unit = index * shard_.count + shard_.index - 1;
-                const Effort effort = walk_ ? walk(trial, recorder, unit) : sample(trial, recorder, unit);
+                const Effort effort =
+                    walk_ ? walk(trial, recorder, batcher, unit) : sample(trial, recorder, unit);
                 if (reports) {
                     report(index + 1);
                 }
@@ -145,7 +147,7 @@ private:
         }
     }
 
-    Effort walk(Trial& trial, Recorder& recorder, std::uint64_t unit) const {
+    Effort walk(Trial& trial, Recorder& recorder, Batcher& batcher, std::uint64_t unit) const {
         Effort effort;
         trial.chooser.start_walk(unit, units_);
         const Outcome first = trial.run();
@@ -158,6 +160,9 @@ private:
             const Outcome outcome = trial.rerun(stale_step);
             recorder.record(outcome);
             effort.add(outcome, trial);
+            if (!exhausted(effort)) {
+                effort.runs += batcher.run_siblings(plan_.max_runs - effort.runs);
+            }
         }
         return effort;
     }

@@ -14,13 +14,12 @@ Trial::Trial(const Scope& scope)
         if (assignment.stage == Assignment::Stage::memory) {
             assignment.require_fit(8 * assignment.bytes);
             for (Names& names : names_) {
-                setter.addresses.push_back(
-                    names.compile(assignment.target.subscript(), Names::Moment::before));
+                setter.addresses.push_back(names.compile(assignment.target.subscript(), Moment::before));
             }
         }
     }
     for (const Formula& assumption : scope.experiment.assumptions) {
-        assumptions_.push_back(names_[0].compile(assumption, Names::Moment::before));
+        assumptions_.push_back(names_[0].compile(assumption, Moment::before));
     }
     registers_.processor->restore(scope.experiment.default_state);
     registers_.processor->jump(scope.experiment.subjects[0].entry_pc, {});
@@ -76,7 +75,7 @@ Outcome Trial::run(const std::function<void()>& on_entry) {
     registers_.knowledge = {};
     registers_.give(~architecture_.data_lanes);
     if (scope_.phases > 0) {
-        phase_ = scope_.first_phase + chooser.choose(scope_.phases);
+        phase_ = scope_.first_phase + chooser.choose(scope_.phases, Chooser::Purpose::setting);
     }
     for (Machine* machine : machines_) {
         machine->reset(phase_);
@@ -149,7 +148,8 @@ Outcome Trial::proceed(const std::function<void()>& on_entry) {
 
 void Trial::assign(Setter& setter) {
     const Assignment& assignment = setter.assignment;
-    const std::uint64_t choice = assignment.count > 1 ? chooser.choose(assignment.count) : 0;
+    const std::uint64_t choice =
+        assignment.count > 1 ? chooser.choose(assignment.count, Chooser::Purpose::setting) : 0;
     setter.value = assignment.first + assignment.step * static_cast<std::int64_t>(choice);
     if (assignment.stage == Assignment::Stage::memory) {
         registers_.settle_mode();
@@ -181,11 +181,10 @@ void Trial::assign_memory(Setter& setter) {
         if (!first) {
             assignment.reject("the address has no value for some input");
         }
+        setter.address = *first & architecture_.address_mask;
         for (unsigned byte = 0; byte < assignment.bytes; ++byte) {
-            const std::uint32_t address =
-                (static_cast<std::uint32_t>(*first) + byte) & architecture_.address_mask;
-            const std::uint8_t value =
-                setter.value >> 8 * (architecture_.big_endian ? assignment.bytes - 1 - byte : byte);
+            const std::uint32_t address = (setter.address + byte) & architecture_.address_mask;
+            const std::uint8_t value = setter.value >> architecture_.shift_of_byte(byte, assignment.bytes);
             if (machines_[subject]->preset(address, value)) {
                 continue;
             }
@@ -198,6 +197,77 @@ void Trial::assign_memory(Setter& setter) {
             }
         }
     }
+}
+
+std::optional<Slot> Trial::return_to_last_choice() {
+    const Chooser::Choice& choice = chooser.last();
+    Machine& only = machine();
+    // A foreseen choice has had its effect before it was made, and its step is 0.
+    if (choice.step == 0 || !only.can_batch()) {
+        return std::nullopt;
+    }
+    if (choice.step > entry_step_) {
+        if (choice.step < chooser.route.step) { // an instruction made it, and not a check
+            if (live_ == 0 || checkpoints_[live_ - 1].step != choice.step) {
+                return std::nullopt;
+            }
+            only.restore(checkpoints_[live_ - 1].machines[0]);
+            chooser.route.step = choice.step;
+        }
+        return slot_of_input(choice);
+    }
+    std::optional<Slot> slot;
+    if (choice.step == entry_step_) {
+        slot = slot_of_input(choice);
+    } else if (choice.purpose == Chooser::Purpose::setting) {
+        slot = slot_of_setter(choice.step - 1);
+    }
+    if (slot) {
+        slot->before_entry = true;
+        only.return_to_entry();
+        chooser.route.step = entry_step_ + 1;
+    }
+    return slot;
+}
+
+Slot Trial::slot_of_input(const Chooser::Choice& choice) const {
+    if (choice.purpose == Chooser::Purpose::byte) {
+        return {.place = memory_.known().back().address, .bytes = 1};
+    }
+    Lanes lanes = choice.lanes;
+    const Field field = architecture_.take_field(lanes);
+    return {.field = field, .step = field.mask & -field.mask};
+}
+
+/// Empty if more than its own bits could depend on its value.
+std::optional<Slot> Trial::slot_of_setter(std::size_t index) {
+    const Assignment& assignment = setters_[index].assignment;
+    const View& view = assignment.view;
+    const Lanes lanes = view.shapes[registers_.mode].lanes;
+    const auto depends = [&](const Setter& later) {
+        return later.addresses.empty() ? (later.assignment.view.shapes[registers_.mode].lanes & lanes) != 0
+                                       : !later.addresses[0].constant();
+    };
+    // A 68000 in user mode knows its stack pointer as usp too.
+    const bool stack = (lanes & architecture_.stack_pointer.shapes[0].lanes) != 0 || view.name == "usp";
+    if (assignment.stage == Assignment::Stage::mode || stack ||
+        std::ranges::any_of(std::span(setters_).subspan(index + 1), depends)) {
+        return std::nullopt;
+    }
+    Slot slot{.bytes = assignment.bytes, .first = assignment.first, .step = assignment.step};
+    if (assignment.stage != Assignment::Stage::memory) {
+        slot.field = {view.index, view.mask, lanes};
+        return slot;
+    }
+    const std::uint32_t address = setters_[index].address;
+    slot.place = machine().locate(address).address;
+    for (unsigned byte = 0; byte < slot.bytes; ++byte) {
+        const std::uint32_t place = machine().locate((address + byte) & architecture_.address_mask).address;
+        if (place != slot.place + byte || machine().memory().loaded(place)) {
+            return std::nullopt;
+        }
+    }
+    return slot;
 }
 
 Input Trial::input() const {

@@ -26,13 +26,19 @@ public:
     /// Runs again after Chooser::advance(), which gave `stale_step`.
     Outcome rerun(std::uint64_t stale_step);
 
+    /// Puts the only machine at the point from which the latest run depends on its last choice, with every
+    /// input of that run still known, and tells where that choice goes. Empty, with nothing changed, if the
+    /// value could not simply be replaced there.
+    std::optional<Slot> return_to_last_choice();
+
     // Of the latest run
 
     Input input() const;
     /// Roughly the bus cycles that it took.
     std::uint64_t work() const;
     Machine& machine(std::size_t subject = 0) const { return *machines_[subject]; }
-    const InitialRegisters& initial_registers() const { return registers_; }
+    InitialRegisters& initial_registers() { return registers_; }
+    const InitialMemory& initial_memory() const { return memory_; }
     /// The initial memory that it did not take over from the run before.
     std::span<const InitialMemory::Byte> fresh_bytes() const {
         return std::span(memory_.known()).subspan(fresh_bytes_);
@@ -55,6 +61,7 @@ private:
     struct Setter {
         const Assignment& assignment;
         std::vector<expression::Evaluator> addresses; ///< of memory, on each machine
+        std::uint32_t address = 0;                    ///< the latest that one of those gave
         std::int64_t value = 0;
     };
 
@@ -67,6 +74,8 @@ private:
         }
     }
     void save_checkpoint();
+    std::optional<Slot> slot_of_setter(std::size_t index);
+    Slot slot_of_input(const Chooser::Choice& choice) const;
     void assign(Setter& setter);
     void assign_memory(Setter& setter);
     Outcome conclude();
