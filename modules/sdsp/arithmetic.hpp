@@ -1,41 +1,28 @@
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
+#include "modules/sdsp/lanes.hpp"
 
-/// The DSP's sums and products, from fullsnes. Where each one clamps and where it wraps is audible.
+/// The DSP's products, from fullsnes, in forms that need only 16 bits. Where each one wraps is audible.
+/// A sample of 15 bits is always kept in the top of 16.
 namespace cyclescope::sdsp {
 
 using Sample = std::int16_t;
 
-constexpr Sample wrap16(int value) {
-    return static_cast<Sample>(value);
+/// Applies the signed 128ths in a register. -32768 times -128 wraps.
+inline Lanes scale(Lanes samples, Lanes bytes) {
+    const Lanes factors = shift_up(bytes, 8);
+    return shift_up(multiply_high(samples, factors), 1) |
+           with_sign(without_sign(samples) * without_sign(factors) >> 15);
 }
 
-constexpr Sample clamp16(int value) {
-    return static_cast<Sample>(std::min(std::max(value, -0x8000), 0x7FFF));
+/// The level has 11 bits, and the result 15.
+inline Lanes apply_envelope(Lanes samples, Lanes levels) {
+    return shift_up(multiply_high(samples, levels << 4), 1);
 }
 
-/// Applies a signed volume register. -32768 times -128 wraps.
-constexpr Sample scale(Sample sample, std::uint8_t volume) {
-    return wrap16(sample * static_cast<std::int8_t>(volume) >> 7);
-}
-
-/// Adds and clamps, in 16 bits throughout so that a vector's lanes stay that narrow.
-constexpr Sample mix(Sample sum, Sample sample) {
-    const Sample wrapped = wrap16(sum + sample);
-    const bool overflowed = wrap16((wrapped ^ sum) & (wrapped ^ sample)) < 0;
-    return overflowed ? wrap16(sum >> 15 ^ 0x7FFF) : wrapped;
-}
-
-/// A voice's output has 15 bits, kept here in the top of 16. The level has 11.
-constexpr Sample apply_envelope(Sample sample, std::int16_t level) {
-    return wrap16(2 * (sample * wrap16(16 * level) >> 16));
-}
-
-/// PMON: the previous voice's output scales the pitch by 0 to 2.
-constexpr int modulate(int pitch, Sample modulator) {
-    return pitch + ((modulator >> 5) * pitch >> 10);
+/// PMON: the top 11 bits of another voice's output scale the pitch by 0 to 2.
+inline Lanes modulate(Lanes pitches, Lanes modulators) {
+    return pitches + multiply_high(modulators & ~31, pitches << 1);
 }
 
 } // namespace cyclescope::sdsp

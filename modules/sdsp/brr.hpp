@@ -2,103 +2,124 @@
 
 #include "modules/sdsp/arithmetic.hpp"
 
-#include <array>
-
 /// Bit rate reduction, the format of samples: blocks of a header byte and 16 nibbles (fullsnes, "BRR
-/// Samples").
+/// Samples"). Each lane is a voice.
 namespace cyclescope::sdsp::brr {
 
-inline constexpr unsigned block_bytes = 9;
+inline constexpr int block_bytes = 9;
 /// Samples are decoded four at a time, from two bytes.
 inline constexpr unsigned group_size = 4;
 
-/// The block has the end flag without the loop flag. That silences the voice as soon as the header is read.
-constexpr bool silences(std::uint8_t header) {
-    return (header & 3) == 1;
+/// The block is a sample's last.
+inline Lanes ends(Lanes headers) {
+    return (headers & 1) == 1;
 }
 
-/// What a header's shift and filter make of each nibble.
+/// The block has the end flag without the loop flag. That silences the voice as soon as the header is read.
+inline Lanes silences(Lanes headers) {
+    return (headers & 3) == 1;
+}
+
+/// What a header's shift and filter make of a group's nibbles.
 class Decoder {
 public:
-    explicit constexpr Decoder(std::uint8_t header)
-        : filter_(filters[header >> 2 & 3]), mask_(header < first_reserved ? 0xF000 : 0x8000),
-          shift_(header < first_reserved ? 13 - (header >> 4) : 4) {}
+    Decoder(Lanes headers, Lanes nibbles) {
+        const auto by_filter = [&](const std::array<int, 4>& values) {
+            return has_bit(headers, 3) ? (has_bit(headers, 2) ? splat(values[3]) : splat(values[2]))
+                                       : (has_bit(headers, 2) ? splat(values[1]) : splat(values[0]));
+        };
+        old_weight_ = by_filter({old_in_64ths(0), old_in_64ths(60), old_in_64ths(122), old_in_64ths(115)});
+        older_weight_ = by_filter({0, 0, older_in_16ths(-15), older_in_16ths(-13)});
 
-    /// Decodes a group into `out[0..3]`, given the two samples before it. All have 15 bits.
-    [[gnu::always_inline]] void group(unsigned nibbles, int& older, int& old, Sample* out) const {
-#pragma GCC unroll 4
-        for (unsigned index = 0; index < group_size; ++index) {
-            const int residue = wrap16(nibbles << 4 * index & mask_) >> shift_;
-            int sum = residue + (older * filter_.older >> 4) + (old * filter_.old >> 6);
-            if (sum < -0x4000 || sum > 0x3FFF) [[unlikely]] {
-                sum = clamp16(sum) << 17 >> 17; // clamped to 16 bits, and then the sixteenth is lost
-            }
-            older = old;
-            old = sum;
-            out[index] = wrap16(old);
-        }
+        // Shifts 13 to 15 keep only the nibble's sign.
+        const Lanes reserved = headers > (13 << 4) - 1;
+        factor_ = reserved ? splat(1 << 9) : power_of_two(headers, 4);
+        nibbles_ = nibbles & ~(reserved & 0x7777);
+    }
+
+    /// Decodes one of the group's four, given the two samples before.
+    Lanes sample(unsigned index, Lanes older, Lanes old) const {
+        const Lanes residue = (shift_up(nibbles_, 4 * index) >> 12) * factor_ >> 1;
+        const Lanes sum = add_clamping(residue + multiply_high(older, older_weight_),
+                                       (old >> 1) + multiply_high(old, old_weight_));
+        return shift_up(sum, 1); // clamped to 16 bits, and then the sixteenth is lost
     }
 
 private:
-    struct Filter {
-        int old;   ///< in 64ths
-        int older; ///< in 16ths
-    };
-    static constexpr std::array<Filter, 4> filters{{{0, 0}, {60, 0}, {122, -15}, {115, -13}}};
-    /// Shifts 13 to 15 keep only the nibble's sign.
-    static constexpr std::uint8_t first_reserved = 13 << 4;
+    /// Less 1, so that it fits.
+    static constexpr int old_in_64ths(int weight) { return (weight - 64) * 512; }
+    static constexpr int older_in_16ths(int weight) { return weight * 2048; }
 
-    Filter filter_;
-    int mask_;
-    int shift_;
+    Lanes old_weight_;
+    Lanes older_weight_;
+    Lanes factor_;
+    Lanes nibbles_;
 };
 
-/// Where a voice is in its sample.
-struct Cursor {
-    std::uint16_t block = 0;
-    std::uint8_t offset = 1; ///< of the next group
+/// Where the voices are in their samples.
+struct Cursors {
+    Lanes block{};
+    Lanes offset = splat(1); ///< of the next group
 
-    std::uint16_t group() const { return block + offset; }
-    bool at_start_of_block() const { return offset == 1; }
+    Lanes group() const { return add_wrapping(block, offset); }
+    Lanes at_last_group() const { return offset == block_bytes - 2; }
 
-    /// Moves past a group. Returns true if that ended the sample, which always goes on at `loop`.
-    bool advance(std::uint8_t header, std::uint16_t loop) {
-        offset += 2;
-        if (offset < block_bytes) {
-            return false;
-        }
-        const bool last = (header & 1) != 0;
-        *this = {last ? loop : static_cast<std::uint16_t>(block + block_bytes)};
-        return last;
+    void restart(Lanes mask, Lanes address) {
+        block = mask ? address : block;
+        offset = mask ? splat(1) : offset;
     }
 
-    bool operator==(const Cursor&) const = default;
+    /// Moves past a group. Gives the voices whose sample that ended, which always goes on at `loop`.
+    Lanes advance(Lanes mask, Lanes headers, Lanes loop) {
+        const Lanes leaving = mask & at_last_group();
+        offset += mask & 2;
+        restart(leaving, ends(headers) ? loop : add_wrapping(block, splat(block_bytes)));
+        return leaving & ends(headers);
+    }
 };
 
-/// The last three groups that were decoded. The chip has a ring; here the oldest sample is always first.
-struct Window {
-    static constexpr unsigned groups = 3;
+/// The last three groups that each voice decoded. The chip has a ring; here the oldest sample is always
+/// first.
+struct Windows {
+    static constexpr int groups = 3;
     static constexpr unsigned size = groups * group_size;
 
-    std::array<Sample, size> samples{};
-    std::uint8_t turn = 0; ///< the place in the ring of the oldest group
+    std::array<Lanes, size> samples{};
+    Lanes turn{}; ///< the place in the ring of the oldest group
 
-    void decode(std::uint8_t header, unsigned nibbles) {
-        int older = samples[size - 2];
-        int old = samples[size - 1];
-        const auto before = samples;
-        std::copy(before.begin() + group_size, before.end(), samples.begin());
-        Decoder(header).group(nibbles, older, old, &samples[size - group_size]);
-        turn = turn == groups - 1 ? 0 : turn + 1;
+    void decode(Lanes mask, Lanes headers, Lanes nibbles) {
+        const Decoder decoder(headers, nibbles);
+        Lanes older = samples[size - 2];
+        Lanes old = samples[size - 1];
+#pragma GCC unroll 4
+        for (unsigned index = 0; index < group_size; ++index) {
+            older = std::exchange(old, decoder.sample(index, older, old));
+            push(mask, index, old);
+        }
+        turn -= mask;
+        turn &= turn < groups;
     }
 
     /// Key-on goes to the start of the ring, so a first block's filter takes its history from the ring's end.
-    void rewind() {
-        std::rotate(samples.begin(), samples.end() - turn * group_size, samples.end());
-        turn = 0;
+    void rewind(Lanes mask) {
+        for (int turns = 1; turns < groups; ++turns) {
+            const Lanes turning = mask & (turn > 0) & (turn <= splat(turns));
+            for (unsigned index = 0; index < group_size; ++index) {
+                push(turning, index, samples[index]);
+            }
+        }
+        turn &= ~mask;
     }
 
-    bool operator==(const Window&) const = default;
+private:
+    /// Moves one sample of each group to the group before, and puts a new one in the last.
+    void push(Lanes mask, unsigned index, Lanes sample) {
+        const Lanes middle = samples[group_size + index];
+        const Lanes last = samples[2 * group_size + index];
+        samples[index] = mask ? middle : samples[index];
+        samples[group_size + index] = mask ? last : middle;
+        samples[2 * group_size + index] = mask ? sample : last;
+    }
 };
 
 } // namespace cyclescope::sdsp::brr

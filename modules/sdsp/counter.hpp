@@ -2,47 +2,59 @@
 
 #include "modules/sdsp/arithmetic.hpp"
 
-#include <array>
-
 namespace cyclescope::sdsp {
+
+/// Some of the 32 rates, with a bit for each.
+using Rates = std::uint32_t;
 
 /// The one counter that paces every envelope and the noise (anomie's S-DSP document, "Counters").
 class Counter {
 public:
-    static constexpr unsigned never = 0xFFFF'FFFF;
-
-    /// It counts down once a frame. `frames` must be less than its range.
-    void advance(unsigned frames = 1) {
-        value_ = value_ >= frames ? value_ - frames : value_ + range - frames;
+    /// It counts down once a frame.
+    void advance() {
+        power_remainder_ = (power_remainder_ - 1) % power_part;
+        odd_remainder_ = (odd_remainder_ == 0 ? odd_part : odd_remainder_) - 1;
     }
 
-    /// The frames until the 5-bit `rate` is next due; 0 if it is due now.
-    unsigned wait(unsigned rate) const {
-        return rate == 0 ? never : (value_ + offsets[rate % 3]) % periods[rate];
-    }
+    Rates due() const { return due_by_power[power_remainder_] & due_by_odd[odd_remainder_]; }
 
     bool operator==(const Counter&) const = default;
 
 private:
-    static constexpr unsigned range = 30720; ///< a multiple of every period
-    static constexpr std::array<std::uint16_t, 32> periods{
-        0,  2048, 1536, 1280, 1024, 768, 640, 512, 384, 320, 256, 192, 160, 128, 96, 80,
-        64, 48,   40,   32,   24,   20,  16,  12,  10,  8,   6,   5,   4,   3,   2,  1};
-    /// The periods that are 5, 1 and 3 times a power of two are out of phase with one another.
-    static constexpr std::array<std::uint16_t, 3> offsets{536, 0, 1040};
+    /// Its range is 30720, the product of these. Every period is a power of two times 1, 3 or 5, and a rate
+    /// is due when it is so by both factors.
+    static constexpr unsigned power_part = 2048;
+    static constexpr unsigned odd_part = 15;
+    static const std::array<Rates, power_part> due_by_power;
+    static const std::array<Rates, odd_part> due_by_odd;
 
-    unsigned value_ = 0;
+    unsigned power_remainder_ = 0;
+    unsigned odd_remainder_ = 0;
+};
+
+/// A rate for each lane, in a form that is quick to test.
+class LaneRates {
+public:
+    LaneRates() = default;
+    explicit LaneRates(Lanes rates)
+        : slow_(power_of_two(rates, 0) & (rates < 16)), fast_(power_of_two(rates, 0) & (rates > 15)) {}
+
+    Lanes among(Rates rates) const { return ((slow_ & splat(rates)) | (fast_ & splat(rates >> 16))) != 0; }
+
+private:
+    Lanes slow_{}; ///< the rate's bit, if it is in the low half of Rates
+    Lanes fast_{};
 };
 
 /// The noise generator: a 15-bit shift register.
 class Noise {
 public:
     void update(unsigned rate, Counter counter) {
-        if (counter.wait(rate) == 0) {
+        if ((counter.due() >> rate & 1) != 0) {
             bits_ = bits_ >> 1 | ((bits_ ^ bits_ >> 1) & 1) << 14;
         }
     }
-    Sample sample() const { return wrap16(bits_ << 1); }
+    Sample sample() const { return static_cast<Sample>(bits_ << 1); }
 
     bool operator==(const Noise&) const = default;
 

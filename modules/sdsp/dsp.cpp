@@ -1,181 +1,182 @@
 #include "modules/sdsp/dsp.hpp"
 
 #include "modules/sdsp/batch.hpp"
-#include "modules/sdsp/stages.hpp"
+
+#include <bit>
 
 namespace cyclescope::sdsp {
-namespace {
-
-[[gnu::noinline]] void append(Sound& sound, Stereo frame) {
-    sound.push_back(frame[left]);
-    sound.push_back(frame[right]);
-}
-
-} // namespace
 
 Dsp::Dsp() {
-    registers_[reg::flg] = flg::soft_reset | flg::mute | flg::no_echo_writes;
+    registers_.set(reg::flg, flg::soft_reset | flg::mute | flg::no_echo_writes);
 }
 
-Dsp::Dsp(const Registers& registers) : registers_(registers), pending_kon_(registers[reg::kon]) {
+Dsp::Dsp(const Registers& registers) : pending_kon_(registers[reg::kon]) {
+    for (unsigned address = 0; address < registers.size(); ++address) {
+        registers_.set(address, registers[address]);
+    }
     latch_routing();
-    ring_.latch_page(registers_);
+    echo_.ring.latch_page(registers_);
+}
+
+Registers Dsp::registers() const {
+    Registers registers;
+    for (unsigned address = 0; address < registers.size(); ++address) {
+        registers[address] = registers_[address];
+    }
+    return registers;
 }
 
 void Dsp::write(std::uint8_t address, std::uint8_t data) {
-    if (address >= registers_.size()) {
+    if (address >= 0x80) {
         return;
     }
-    registers_[address] = data;
+    registers_.set(address, data);
     if (address % 0x10 == reg::envx) {
-        status_.envx = data;
+        status_.envx = splat(data);
     } else if (address % 0x10 == reg::outx) {
-        status_.outx = data;
+        status_.outx = splat(data);
     } else if (address == reg::kon) {
         pending_kon_ = data;
     } else if (address == reg::endx) {
-        registers_[address] = status_.endx = 0;
+        registers_.set(address, 0);
+        ending_ = 0;
     }
 }
 
-/// The chart of a frame. Up to step 21, three voices are at different stages at once.
-template <unsigned step, class Memory>
-void Dsp::run_step(Memory& ram, Sound& sound) {
-    // clang-format off
-    switch (step) {
-    case 0:                mix_right(0);              read_directory(1, ram); break;
-    case 1:                prepare_outx(0);           play(1, ram);           break;
-    case 2:  show_endx(0); move_and_mix_left(1, ram); select_source(3);       break;
-    case 3:  show_outx(0); mix_right(1);              read_directory(2, ram); break;
-    case 4:  show_envx(0); prepare_outx(1);           play(2, ram);           break;
-    case 5:  show_endx(1); move_and_mix_left(2, ram); select_source(4);       break;
-    case 6:  show_outx(1); mix_right(2);              read_directory(3, ram); break;
-    case 7:  show_envx(1); prepare_outx(2);           play(3, ram);           break;
-    case 8:  show_endx(2); move_and_mix_left(3, ram); select_source(5);       break;
-    case 9:  show_outx(2); mix_right(3);              read_directory(4, ram); break;
-    case 10: show_envx(2); prepare_outx(3);           play(4, ram);           break;
-    case 11: show_endx(3); move_and_mix_left(4, ram); select_source(6);       break;
-    case 12: show_outx(3); mix_right(4);              read_directory(5, ram); break;
-    case 13: show_envx(3); prepare_outx(4);           play(5, ram);           break;
-    case 14: show_endx(4); move_and_mix_left(5, ram); select_source(7);       break;
-    case 15: show_outx(4); mix_right(5);              read_directory(6, ram); break;
-    case 16: show_envx(4); prepare_outx(5);           play(6, ram);           break;
-    case 17: show_endx(5); move_and_mix_left(6, ram); select_source(0);       break;
-    case 18: show_outx(5); mix_right(6);              read_directory(7, ram); break;
-    case 19: show_envx(5); prepare_outx(6);           play(7, ram);           break;
-    case 20: show_endx(6); move_and_mix_left(7, ram); select_source(1);       break;
-    case 21: show_outx(6); mix_right(7);              read_directory(0, ram); break;
-
-    case 22:
-        show_envx(6);
-        prepare_outx(7);
-        complete_pitch(0);
-        begin_echo();
-        read_echo(left, ram);
-        filter_echo(0, 0);
-        break;
-    case 23:
-        show_endx(7);
-        read_echo(right, ram);
-        filter_echo(1, 2);
-        break;
-    case 24:
-        show_outx(7);
-        filter_echo(3, 5);
-        break;
-    case 25:
-        show_envx(7);
-        read_block(0, ram);
-        filter_echo(6, 7);
-        break;
-    case 26:
-        finish_left();
-        break;
-    case 27:
-        append(sound, finish_frame());
-        break;
-    case 28:
-        latch_routing();
-        break;
-    case 29:
-        retire_keys();
-        ring_.latch_page(registers_);
-        ring_.advance(registers_);
-        write_echo(left, ram);
-        ring_.latch_flags(registers_);
-        break;
-    case 30:
-        poll_keys_and_count();
-        make_output(0);
-        write_echo(right, ram);
-        break;
-    case 31:
-        move_and_mix_left(0, ram);
-        select_source(2);
-        break;
-    default: break;
-    }
-    // clang-format on
-}
-
-/// The steps stand in a row, each behind its bit of a mask: a jump to each in turn would be mispredicted.
+/// Each stage in turn, for the voices that reach it within the span. That keeps every voice's own stages in
+/// order, and all that passes from one voice to another.
 template <class Memory>
-void Dsp::run_steps(std::uint64_t steps, Memory& ram, Sound& sound) {
+void Dsp::run_span(Span span, Memory& ram, Sound& sound) {
+    const LaneSet selecting = span.lanes(stage::select_source);
+
+    if (span.has(step::write_left_echo)) {
+        retire_keys();
+        echo_.write_left(registers_, ram);
+    }
+    if (span.has(step::write_right_echo)) {
+        poll_keys();
+        count(counter_, noise_);
+        echo_.write_right(ram);
+    }
+
+    assign(selecting & ~selects_ahead, voices_.latched.source, registers_.column(reg::srcn));
+    prepare_voices(span, all_lanes & ~prepares_ahead, ram);
+    if (const LaneSet set = span.lanes(stage::make_output); set != 0) {
+        make_output(set);
+    }
+    if (const LaneSet set = span.lanes(stage::move_and_mix_left); set != 0) {
+        move(set, span.whole(), ram);
+        assign(set, mixer_.voices[left], scale(voices_.output, registers_.column(reg::voll)));
+    }
+    if (const LaneSet set = span.lanes(stage::mix_right); set != 0) {
+        assign(set, mixer_.voices[right], scale(voices_.output, registers_.column(reg::volr)));
+    }
+    show_status(span);
+    assign(selecting & selects_ahead, voices_.latched.source, registers_.column(reg::srcn));
+    prepare_voices(span, prepares_ahead, ram);
+
+    run_echo(span, ram);
+    if (span.has(step::finish_frame)) {
+        const Stereo frame = finish_frame();
+        sound.push_back(frame[left]);
+        sound.push_back(frame[right]);
+    }
+    if (span.has(step::latch_routing)) {
+        latch_routing();
+    }
+    done_ = span.to % steps_per_frame;
+}
+
+[[gnu::flatten]] void Dsp::step(RamBus& ram, Sound& sound) {
+    run_span({done_, done_ + 1}, ram, sound);
+}
+
+[[gnu::flatten]] void Dsp::run_plain(std::uint64_t steps, PlainRam ram, Sound& sound) {
+    unsigned unbatched = 0; // passes to go before a batch is worth another try
     while (steps > 0) {
-        const unsigned count = std::min<std::uint64_t>(steps, steps_per_frame - step_);
-        const std::uint32_t due = ((std::uint64_t{1} << count) - 1) << step_;
-        [&]<unsigned... step>(std::integer_sequence<unsigned, step...>) {
-            (((due >> step & 1) != 0 ? run_step<step>(ram, sound) : void()), ...);
-        }(std::make_integer_sequence<unsigned, steps_per_frame>{});
-        step_ = (step_ + count) % steps_per_frame;
-        steps -= count;
-    }
-}
-
-/// With every stage inlined, each voice's registers and state are at constant places.
-[[gnu::flatten, gnu::noinline]] void Dsp::run_plain_steps(std::uint64_t steps, PlainRam ram, Sound& sound) {
-    run_steps(steps, ram, sound);
-}
-
-void Dsp::step(RamBus& ram, Sound& sound) {
-    run_steps(1, ram, sound);
-}
-
-void Dsp::run(std::uint64_t steps, Ram ram, Sound& sound, std::span<const Change> changes) {
-    const PlainRam plain{ram};
-    std::uint64_t done = 0;
-    const auto step_to = [&](std::uint64_t end) {
-        for (; !changes.empty() && changes.front().after <= end; changes = changes.subspan(1)) {
-            const Change& change = changes.front();
-            run_plain_steps(change.after - std::exchange(done, change.after), plain, sound);
-            write(change.address, change.data);
+        if (done_ != 0 || steps < steps_per_frame) {
+            const unsigned part = std::min<std::uint64_t>(steps, steps_per_frame - done_);
+            run_span({done_, done_ + part}, ram, sound);
+            steps -= part;
+            continue;
         }
-        run_plain_steps(end - std::exchange(done, end), plain, sound);
-    };
+        run_span(Span{}, ram, sound); // inlined, with every set of voices a constant
+        steps -= steps_per_frame;
 
-    constexpr unsigned shortest_batch = Batch::fewest_frames * steps_per_frame;
-    const unsigned lead_in = (batch_step - step_) % steps_per_frame;
-    if (steps >= lead_in + shortest_batch) {
-        step_to(lead_in);
-        for (Batch batch(*this, ram); steps - done >= shortest_batch;) {
-            if (!batch.is_steady()) {
-                step_to(done + steps_per_frame);
-                continue;
-            }
-            const unsigned frames =
-                std::min<std::uint64_t>((steps - done) / steps_per_frame, Batch::most_frames);
-            const std::uint64_t end = done + frames * steps_per_frame;
-            const std::size_t count =
-                std::ranges::upper_bound(changes, end, {}, &Change::after) - changes.begin();
-            if (batch.run(frames, changes.first(count), done, sound)) {
-                changes = changes.subspan(count);
-                done = end;
+        const unsigned frames = std::min<std::uint64_t>(steps / steps_per_frame, Batch::most_frames);
+        if (unbatched > 0) {
+            --unbatched;
+        } else if (frames >= Batch::fewest_frames && Batch::may_follow(*this)) {
+            if (Batch(*this, ram, frames).run(sound)) {
+                steps -= frames * steps_per_frame;
             } else {
-                step_to(end);
+                unbatched = frames / 2;
             }
         }
     }
-    step_to(steps);
+}
+
+#if defined(__x86_64__)
+/// The same code, compiled again for newer instructions.
+[[gnu::target("avx"), gnu::flatten]] void Dsp::run_plain_with_avx(std::uint64_t steps, PlainRam ram,
+                                                                  Sound& sound) {
+    run_plain(steps, ram, sound);
+}
+#endif
+
+void Dsp::run(std::uint64_t steps, Ram ram, Sound& sound) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx")) {
+        return run_plain_with_avx(steps, {ram}, sound);
+    }
+#endif
+    run_plain(steps, {ram}, sound);
+}
+
+std::optional<std::uint8_t> Dsp::foresee(std::uint8_t address, unsigned steps, Ram ram) const {
+    const Span span{done_, done_ + steps};
+    if (address % 0x80 == reg::endx) {
+        const bool same = span.lanes(stage::show_endx) == 0 || (done_ == 0 && !endx_may_change(ram));
+        return same ? std::optional(read(address)) : std::nullopt;
+    }
+    const unsigned voice = address % 0x80 / 0x10;
+    const bool envx = address % 0x10 == reg::envx;
+    if (!reg::is_status(address) ||
+        !has_lane(span.lanes(envx ? stage::show_envx : stage::show_outx), voice)) {
+        return read(address);
+    }
+    if (done_ != 0) {
+        return std::nullopt;
+    }
+    // Both go by what the last pass left, whatever is written in this one.
+    if (voices_.starting[voice] != 0) {
+        return 0;
+    }
+    if (envx) {
+        return voices_.next_envx()[voice];
+    }
+    Counter counter = counter_;
+    Noise noise = noise_;
+    count(counter, noise);
+    return voices_.next_output(voices_.taps(), latched_.non, noise)[voice] >> 8;
+}
+
+/// In the pass that is about to begin.
+bool Dsp::endx_may_change(Ram ram) const {
+    if ((pending_kon_ | set_of(voices_.starting > 0)) != 0) {
+        return true;
+    }
+    LaneSet leaving = set_of(voices_.decoding() & voices_.cursors.at_last_group()) & ~registers_[reg::endx];
+    for (; leaving != 0; leaving &= leaving - 1) {
+        // The header is latched already, or is the one in RAM, unless the echo is about to replace that.
+        const unsigned voice = std::countr_zero(leaving);
+        const std::uint16_t block = voices_.cursors.block[voice];
+        if (brr::ends(voices_.latched.header | ram[block])[voice] != 0 ||
+            echo_.ring.entry().overlaps({block})) {
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace cyclescope::sdsp

@@ -1,21 +1,16 @@
 #pragma once
 
-#include "modules/sdsp/echo.hpp"
-#include "modules/sdsp/voice.hpp"
+#include "modules/sdsp/mixer.hpp"
+#include "modules/sdsp/schedule.hpp"
+#include "modules/sdsp/voices.hpp"
 
+#include <optional>
 #include <vector>
 
 namespace cyclescope::sdsp {
 
 /// Frames of output: left and right samples in turn.
 using Sound = std::vector<Sample>;
-
-/// A write in the course of a run, to a register for which reg::shapes_note() holds.
-struct Change {
-    std::uint64_t after; ///< this many of the run's steps; at least 1
-    std::uint8_t address;
-    std::uint8_t data;
-};
 
 /// The RAM that a DSP may come to touch. Whoever shares the RAM can leave the DSP behind while it keeps
 /// clear of this.
@@ -26,7 +21,7 @@ struct Reach {
     Extents<EchoRing::most_extents + 2 * voice_count + 4 * most_entries> touched; ///< read or written
     Extents<EchoRing::most_extents> written; ///< of those, the echo buffer while it is written
     Extents<most_entries> directory;         ///< of those, the bytes that the rest was worked out from
-    std::uint8_t resting = 0;                ///< voices left out, because they are silent and do not move
+    LaneSet resting = 0;                     ///< voices left out, because they are silent and do not move
 
     /// Whether a write to this register can make the DSP go beyond it.
     bool depends_on(std::uint8_t address) const;
@@ -43,25 +38,26 @@ public:
     explicit Dsp(const Registers& registers);
 
     /// $80-$FF are read-only mirrors of $00-$7F.
-    std::uint8_t read(std::uint8_t address) const { return registers_[address % registers_.size()]; }
+    std::uint8_t read(std::uint8_t address) const { return registers_[address % 0x80]; }
     void write(std::uint8_t address, std::uint8_t data);
     /// Bit 1 of the S-SMP's TEST register.
-    void allow_ram_writes(bool allowed) { ring_.may_write = allowed; }
+    void allow_ram_writes(bool allowed) { echo_.ring.may_write = allowed; }
 
     /// Runs one step. Step 27 adds a frame to `sound`.
     void step(RamBus& ram, Sound& sound);
-    /// Runs `steps` of them, with the same result. Where it can, it makes many frames at once.
-    /// The changes must be in order, and each at a step of its own.
-    void run(std::uint64_t steps, Ram ram, Sound& sound, std::span<const Change> changes = {});
-    /// A run that starts and ends before this step is the fastest.
-    static constexpr unsigned batch_step = 28;
+    /// Runs `steps` of them, with the same result. It is fastest from one `first_step` to another.
+    void run(std::uint64_t steps, Ram ram, Sound& sound);
 
+    /// What read() would give after `steps` more of this pass, if that is quick to tell.
+    std::optional<std::uint8_t> foresee(std::uint8_t address, unsigned steps, Ram ram) const;
     /// Finds all that the next `frames` can touch, unless a register that it depends on is written.
     void find_reach(unsigned frames, Ram ram, Reach& reach) const;
 
-    unsigned next_step() const { return step_; }
-    const Registers& registers() const { return registers_; }
-    const Voice& voice(unsigned index) const { return voices_[index]; }
+    unsigned next_step() const { return (done_ + first_step) % steps_per_frame; }
+    /// The steps of this pass that have run.
+    unsigned steps_done() const { return done_; }
+    Registers registers() const;
+    const Voices& voices() const { return voices_; }
 
     bool operator==(const Dsp&) const = default;
 
@@ -70,82 +66,65 @@ private:
 
     /// Registers of one bit a voice, and DIR, as they were last read.
     struct Latches {
-        std::uint8_t pmon = 0;
-        std::uint8_t non = 0;
-        std::uint8_t eon = 0;
+        LaneSet pmon = 0;
+        LaneSet non = 0;
+        LaneSet eon = 0;
+        LaneSet kon = 0;
+        LaneSet koff = 0;
         std::uint8_t dir = 0;
-        std::uint8_t kon = 0;
-        std::uint8_t koff = 0;
 
         bool operator==(const Latches&) const = default;
     };
 
-    /// Values on their way to the status registers. All voices share them, and a write replaces them.
+    /// Values on their way to ENVX and OUTX. On the chip all voices share them, so a write replaces them all.
     struct Status {
-        std::uint8_t endx = 0;
-        std::uint8_t outx = 0;
-        std::uint8_t envx = 0;
+        Lanes envx{};
+        Lanes outx{};
 
-        bool operator==(const Status&) const = default;
+        bool operator==(const Status& other) const { return same_lanes(*this, other); }
     };
 
-    template <unsigned step, class Memory>
-    void run_step(Memory& ram, Sound& sound);
     template <class Memory>
-    void run_steps(std::uint64_t steps, Memory& ram, Sound& sound);
-    void run_plain_steps(std::uint64_t steps, PlainRam ram, Sound& sound);
+    void run_span(Span span, Memory& ram, Sound& sound);
+    void run_plain(std::uint64_t steps, PlainRam ram, Sound& sound);
+    void run_plain_with_avx(std::uint64_t steps, PlainRam ram, Sound& sound);
 
-    std::uint8_t voice_register(unsigned voice, std::uint8_t first) const {
-        return registers_[reg::of(voice, first)];
-    }
-    int pitch_register(unsigned voice) const {
-        return pitch_of(voice_register(voice, reg::pitchl), voice_register(voice, reg::pitchh));
-    }
-
-    // A voice's stages, in stages.hpp.
-    void select_source(unsigned index);
+    // The voices' stages, in stages.hpp.
     template <class Memory>
-    void read_directory(unsigned index, Memory& ram);
-    void complete_pitch(unsigned index);
+    void prepare_voices(Span span, LaneSet among, Memory& ram);
     template <class Memory>
-    void read_block(unsigned index, Memory& ram);
-    void make_output(unsigned index);
+    void read_directory(LaneSet set, Memory& ram);
+    void make_output(LaneSet set);
+    Envelopes::Settings envelope_settings() const;
+    void follow_keys(LaneSet set);
     template <class Memory>
-    void play(unsigned index, Memory& ram);
-    template <class Memory>
-    void move_and_mix_left(unsigned index, Memory& ram);
-    void mix_right(unsigned index);
-    void prepare_outx(unsigned index);
-    void show_endx(unsigned index);
-    void show_outx(unsigned index);
-    void show_envx(unsigned index);
-    void mix_voice(unsigned index, Side side);
+    void move(LaneSet set, bool whole_pass, Memory& ram);
+    void show_status(Span span);
 
     // The steps that belong to no voice, also there.
-    void begin_echo();
     template <class Memory>
-    void read_echo(Side side, Memory& ram);
-    void filter_echo(unsigned first_tap, unsigned last_tap);
-    void finish_left();
+    void run_echo(Span span, Memory& ram);
     Stereo finish_frame();
     void latch_routing();
-    template <class Memory>
-    void write_echo(Side side, Memory& ram);
     void retire_keys();
-    void poll_keys_and_count();
+    void poll_keys();
+    void count(Counter& counter, Noise& noise) const;
 
-    Registers registers_{};
-    std::array<Voice, voice_count> voices_{};
-    EchoRing ring_;
-    std::array<EchoSide, 2> echo_{};
+    bool endx_may_change(Ram ram) const;
+
+    RegisterFile registers_;
+    Voices voices_;
+    Status status_;
+    Mixer mixer_;
+    Echo echo_;
     Counter counter_;
     Noise noise_;
-    Stereo mix_{};
     Latches latched_;
-    Status status_;
-    std::uint8_t pending_kon_ = 0; ///< written to KON and not yet acted on
-    bool polling_ = true;          ///< KON and KOFF count in every other frame
-    unsigned step_ = 0;
+    LaneSet pending_kon_ = 0; ///< written to KON and not yet acted on
+    LaneSet looped_ = 0;      ///< in this frame
+    LaneSet ending_ = 0;      ///< of those, on their way to ENDX
+    bool polling_ = true;     ///< KON and KOFF count in every other frame
+    unsigned done_ = place_of(0);
 };
 
 } // namespace cyclescope::sdsp

@@ -9,77 +9,46 @@ namespace cyclescope::sdsp {
 enum Side : std::uint8_t { left, right };
 using Stereo = std::array<Sample, 2>;
 
-inline constexpr unsigned fir_taps = 8;
-
-/// Adds the FIR filter's taps `first..last` to `sum`. `history` has 15-bit samples, the oldest first. Only
-/// the last addition of all clamps (fullsnes, "Echo Registers").
-[[gnu::always_inline]] inline Sample filter(const Registers& registers, const Sample* history, Sample sum = 0,
-                                            unsigned first = 0, unsigned last = fir_taps - 1) {
-#pragma GCC unroll 8
-    for (unsigned tap = first; tap <= last; ++tap) {
-        const Sample term =
-            wrap16(history[tap] * static_cast<std::int8_t>(registers[reg::of(tap, reg::fir)]) >> 6);
-        sum = wrap16(tap == fir_taps - 1 ? mix(sum, term) & ~1 : sum + term);
-    }
-    return sum;
-}
-
-/// One side of the DSP's output, from the mix of all voices and the filtered echo.
-inline Sample final_mix(const Registers& registers, Side side, Sample voices, Sample echo) {
-    return mix(scale(voices, registers[reg::of(side, reg::mvol)]),
-               scale(echo, registers[reg::of(side, reg::evol)]));
-}
-
-/// What goes into the buffer, from the mix of the voices in EON and the filtered echo.
-inline Sample feed_back(const Registers& registers, Sample voices, Sample echo) {
-    return mix(voices, scale(echo, registers[reg::efb]));
-}
-
 /// The echo's ring buffer in RAM. The functions come in the order of a frame's steps.
 class EchoRing {
 public:
     /// False while the S-SMP's TEST register protects the RAM.
     bool may_write = true;
 
-    /// Gives the address of this frame's entry.
-    std::uint16_t begin_frame() { return address_ = page_ * 0x100 + offset_; }
-    std::uint16_t address() const { return address_; }
+    void begin_frame() { address_ = page_ * 0x100 + offset_; }
+    /// This frame's left and right words.
+    Extent entry() const { return {address_, entry_bytes}; }
 
     template <class Memory>
     Sample read(Memory& ram, Side side) const {
-        return wrap16(read_word(ram, address_ + 2 * side, Use::echo_read)) >> 1;
+        return static_cast<Sample>(read_word(ram, address_ + 2 * side, Use::echo_read) & ~1);
     }
 
-    void latch_flags(const Registers& registers) { writing_ = enabled(registers); }
-    void latch_page(const Registers& registers) { page_ = registers[reg::esa]; }
+    void latch_flags(const RegisterFile& registers) { writing_ = enabled(registers); }
+    void latch_page(const RegisterFile& registers) { page_ = registers[reg::esa]; }
 
     /// A new EDL only counts when the buffer starts over.
-    void advance(const Registers& registers) {
+    void advance(const RegisterFile& registers) {
         length_ = current_length(registers);
         offset_ = offset_ + entry_bytes < length_ ? offset_ + entry_bytes : 0;
     }
 
     template <class Memory>
-    void write(Memory& ram, std::uint16_t entry, Side side, Sample sample) const {
+    void write(Memory& ram, Side side, Sample sample) const {
         if (writing_ && may_write) {
-            write_word(ram, entry + 2 * side, sample & ~1);
+            write_word(ram, address_ + 2 * side, sample & ~1);
         }
     }
 
     // ---- Looking ahead, for as long as the registers stay as they are
 
-    bool will_write(const Registers& registers) const {
+    bool will_write(const RegisterFile& registers) const {
         return may_write && (writing_ || enabled(registers));
-    }
-
-    /// Whether a frame may read what the one before it wrote. Otherwise the delay is at least 512 frames.
-    bool is_short(const Registers& registers) const {
-        return will_write(registers) && length(registers) == entry_bytes;
     }
 
     /// Adds all that this frame and the next `frames` can touch.
     template <class Extents>
-    void add_extents(const Registers& registers, unsigned frames, Extents& extents) const {
+    void add_extents(const RegisterFile& registers, unsigned frames, Extents& extents) const {
         const unsigned bytes = (frames + 1) * entry_bytes;
         const unsigned before_wrap = current_length(registers) - offset_;
         const auto add = [&](unsigned page) {
@@ -88,7 +57,7 @@ public:
                 extents.add({static_cast<std::uint16_t>(page * 0x100), std::min(bytes, length(registers))});
             }
         };
-        extents.add({address_, entry_bytes});
+        extents.add(entry());
         add(page_);
         if (registers[reg::esa] != page_) {
             add(registers[reg::esa]);
@@ -101,13 +70,13 @@ public:
 private:
     static constexpr unsigned entry_bytes = 4;
 
-    static bool enabled(const Registers& registers) {
+    static bool enabled(const RegisterFile& registers) {
         return (registers[reg::flg] & flg::no_echo_writes) == 0;
     }
-    static unsigned length(const Registers& registers) {
+    static unsigned length(const RegisterFile& registers) {
         return std::max((registers[reg::edl] & 0x0FU) * 2048, entry_bytes);
     }
-    unsigned current_length(const Registers& registers) const {
+    unsigned current_length(const RegisterFile& registers) const {
         return offset_ == 0 ? length(registers) : length_;
     }
 
@@ -118,20 +87,59 @@ private:
     bool writing_ = false;
 };
 
-/// One side of the echo unit.
-struct EchoSide {
-    std::array<Sample, fir_taps> history{};
-    Sample filtered = 0;
-    Sample input = 0; ///< the voices in EON and then the feedback, on their way into the buffer
+/// The echo's FIR filter (fullsnes, "Echo Registers"). Each lane is a tap, and the oldest sample is first.
+struct EchoFilter {
+    std::array<Lanes, 2> history{};
+    Lanes coefficients{};
 
-    /// Makes room for this frame's sample at the end of the history.
-    void begin_frame() {
-        const auto before = history;
-        std::copy(before.begin() + 1, before.end(), history.begin());
-        filtered = 0;
+    void push(Side side, Sample sample) {
+        history[side] = pick<1, 2, 3, 4, 5, 6, 7, 8>(history[side], Lanes{sample});
     }
 
-    bool operator==(const EchoSide&) const = default;
+    /// Left and right, in the first two lanes. Only the last addition clamps.
+    Lanes output() const {
+        const auto [early, late] =
+            interleave<1>(scale(history[left], coefficients), scale(history[right], coefficients));
+        Lanes sum = add_wrapping(early, late & Lanes{-1, -1, -1, -1, -1, -1, 0, 0});
+        sum = add_wrapping(sum, pick<4, 5, 6, 7, 0, 1, 2, 3>(sum));
+        sum = add_wrapping(sum, pick<2, 3, 0, 1, 6, 7, 4, 5>(sum));
+        return add_clamping(sum, pick<6, 7, 6, 7, 6, 7, 6, 7>(late)) & ~1;
+    }
+
+    bool operator==(const EchoFilter& other) const { return same_lanes(*this, other); }
+};
+
+/// The echo unit, with a function for each of its steps.
+struct Echo {
+    EchoRing ring;
+    EchoFilter filter;
+    Stereo input{}; ///< on its way into the buffer
+
+    template <class Memory>
+    void read_left(Memory& ram) {
+        ring.begin_frame();
+        filter.push(left, ring.read(ram, left));
+    }
+
+    template <class Memory>
+    void read_right(Memory& ram) {
+        filter.push(right, ring.read(ram, right));
+    }
+
+    template <class Memory>
+    void write_left(const RegisterFile& registers, Memory& ram) {
+        ring.latch_page(registers);
+        ring.advance(registers);
+        ring.write(ram, left, input[left]);
+        ring.latch_flags(registers);
+    }
+
+    template <class Memory>
+    void write_right(Memory& ram) const {
+        ring.write(ram, right, input[right]);
+    }
+
+    bool operator==(const Echo&) const = default;
 };
 
 } // namespace cyclescope::sdsp

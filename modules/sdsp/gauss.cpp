@@ -41,17 +41,19 @@ constexpr std::array<std::int16_t, 512> bell{
 };
 // clang-format on
 
-constexpr std::array<Weights, 256> by_fraction() {
-    std::array<Weights, 256> table{};
-    for (unsigned fraction = 0; fraction < table.size(); ++fraction) {
-        table[fraction] = {weight_of(bell[255 - fraction]), weight_of(bell[511 - fraction]),
-                           weight_of(bell[256 + fraction]), weight_of(bell[fraction])};
+constexpr WeightTable by_fraction() {
+    WeightTable table{};
+    unsigned index = 0;
+    for (unsigned fraction = 0; fraction < 256; ++fraction) {
+        for (const unsigned place : {255 - fraction, 511 - fraction, 256 + fraction, fraction}) {
+            table[index++] = weight_of(bell[place]);
+        }
     }
     return table;
 }
 
 } // namespace
 
-constexpr std::array<Weights, 256> gauss_weights = by_fraction();
+constexpr WeightTable gauss_weights = by_fraction();
 
 } // namespace cyclescope::sdsp

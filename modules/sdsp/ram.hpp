@@ -27,19 +27,29 @@ struct PlainRam {
     Ram bytes;
 
     std::uint8_t read(std::uint16_t address, Use /*use*/) const { return bytes[address]; }
-    void write(std::uint16_t address, std::uint8_t data) const { bytes[address] = data; }
 };
 
-template <class Memory>
-std::uint16_t read_word(Memory& ram, std::uint16_t address, Use use) {
+// The DSP's words are all at even addresses.
+
+inline std::uint16_t read_word(RamBus& ram, std::uint16_t address, Use use) {
     const std::uint8_t low = ram.read(address, use);
     return low | ram.read(address + 1, use) << 8;
 }
 
-template <class Memory>
-void write_word(Memory& ram, std::uint16_t address, std::uint16_t word) {
+inline void write_word(RamBus& ram, std::uint16_t address, std::uint16_t word) {
     ram.write(address, word);
     ram.write(address + 1, word >> 8);
+}
+
+inline std::uint16_t read_word(PlainRam ram, std::uint16_t address, Use /*use*/) {
+    const std::uint8_t* const bytes = &ram.bytes[address];
+    return bytes[0] | bytes[1] << 8;
+}
+
+inline void write_word(PlainRam ram, std::uint16_t address, std::uint16_t word) {
+    std::uint8_t* const bytes = &ram.bytes[address];
+    bytes[0] = word;
+    bytes[1] = word >> 8;
 }
 
 /// Addresses in a row, which may wrap past $FFFF. Never empty.

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include "modules/sdsp/lanes.hpp"
 
 namespace cyclescope::sdsp {
 
-inline constexpr unsigned voice_count = 8;
+inline constexpr unsigned voice_count = lane_count;
 inline constexpr unsigned steps_per_frame = 32;
 
 /// Register addresses, named as in fullsnes. A right-hand volume is 0x10 above the left, except a voice's.
@@ -46,11 +45,6 @@ constexpr std::uint8_t of(unsigned row, std::uint8_t first) {
 constexpr bool is_status(std::uint8_t address) {
     return address % 0x10 == envx || address % 0x10 == outx || address % 0x80 == endx;
 }
-
-/// Whether this is a voice's volume, pitch or envelope, which drivers change all the time.
-constexpr bool shapes_note(std::uint8_t address) {
-    return address < 0x80 && address % 0x10 <= gain && address % 0x10 != srcn;
-}
 } // namespace reg
 
 /// The bits of FLG.
@@ -63,13 +57,21 @@ inline constexpr std::uint8_t soft_reset = 0x80;
 
 using Registers = std::array<std::uint8_t, 128>;
 
-constexpr int pitch_of(std::uint8_t low, std::uint8_t high) {
-    return (high & 0x3F) << 8 | low;
-}
+/// The registers, laid out so that the same one of every voice, or every tap of the FIR filter, is one Lanes.
+class RegisterFile {
+public:
+    std::uint8_t operator[](std::uint8_t address) const { return column(address)[address / 0x10]; }
+    void set(std::uint8_t address, std::uint8_t data) { column(address)[address / 0x10] = data; }
 
-/// Whether a voice's bit is set in KON, NON and the like.
-constexpr bool has_voice(std::uint8_t voices, unsigned voice) {
-    return (voices >> voice & 1) != 0;
-}
+    const Lanes& column(std::uint8_t first) const { return columns_[first % 0x10]; }
+    Lanes& column(std::uint8_t first) { return columns_[first % 0x10]; }
+
+    Lanes pitches() const { return column(reg::pitchl) | (column(reg::pitchh) & 0x3F) << 8; }
+
+    bool operator==(const RegisterFile& other) const { return same_lanes(*this, other); }
+
+private:
+    std::array<Lanes, 0x10> columns_{};
+};
 
 } // namespace cyclescope::sdsp

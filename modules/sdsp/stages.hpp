@@ -2,167 +2,156 @@
 
 #include "modules/sdsp/dsp.hpp"
 
-#include <utility>
-
-/// The work that the 32 steps share out. S1 to S9 are the voice stages of anomie's S-DSP document.
-/// Private to the DSP.
+/// The work of a pass, of which schedule.hpp has the chart. A stage is done for a set of voices: one in a
+/// single step, and all in a whole pass. Private to the DSP.
+///
+/// A whole pass leaves out the reads of RAM that no voice will use: nobody is watching it, and the next pass
+/// loads those latches afresh.
 namespace cyclescope::sdsp {
 
-/// S1
-inline void Dsp::select_source(unsigned index) {
-    voices_[index].latched.source = voice_register(index, reg::srcn);
+/// Calls `read` with the address in each lane of `set`, and puts what it gives in that lane of `target`.
+template <class Read>
+void gather(LaneSet set, Lanes& target, Lanes addresses, Read read) {
+    const std::array<std::uint16_t, lane_count> each = unpack(addresses);
+    Lanes values = set == all_lanes ? Lanes{} : target;
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < lane_count; ++lane) {
+        if (has_lane(set, lane)) {
+            values[lane] = read(each[lane]);
+        }
+    }
+    target = values;
+}
+
+template <class Memory>
+void read_bytes(LaneSet set, Lanes& target, Lanes addresses, Memory& ram, Use use) {
+    gather(set, target, addresses, [&](std::uint16_t address) { return ram.read(address, use); });
+}
+
+template <class Memory>
+void read_words(LaneSet set, Lanes& target, Lanes addresses, Memory& ram, Use use) {
+    gather(set, target, addresses, [&](std::uint16_t address) { return read_word(ram, address, use); });
+}
+
+/// S2 to S3b, which only fill latches
+template <class Memory>
+void Dsp::prepare_voices(Span span, LaneSet among, Memory& ram) {
+    Voices::Latches& latched = voices_.latched;
+    const auto needed = [&](LaneSet set, Lanes users) {
+        return !span.whole() || std::has_single_bit(set) ||
+               (set_of(users | (voices_.starting > 0)) & set) != 0;
+    };
+    const LaneSet reading = span.lanes(stage::read_block) & among;
+    if (reading != 0) {
+        read_bytes(reading, latched.header, voices_.cursors.block, ram, Use::brr_header);
+        if (needed(reading, voices_.decoding())) {
+            read_bytes(reading, latched.first_byte, voices_.cursors.group(), ram, Use::brr_data);
+        }
+    }
+    if (const LaneSet set = span.lanes(stage::read_directory) & among; set != 0) {
+        if (needed(set, brr::ends(latched.header))) {
+            read_directory(set, ram);
+        }
+        assign(set, latched.pitch, registers_.column(reg::pitchl));
+        assign(set, latched.adsr1, registers_.column(reg::adsr1));
+    }
+    if (const LaneSet set = span.lanes(stage::complete_pitch) & among; set != 0) {
+        assign(set, latched.pitch, latched.pitch | (registers_.pitches() & 0x3F00));
+    }
 }
 
 /// S2
 template <class Memory>
-inline void Dsp::read_directory(unsigned index, Memory& ram) {
-    Voice& voice = voices_[index];
-    const std::uint16_t entry = directory_entry(latched_.dir, voice.latched.source);
-    voice.latched.next_block = read_word(ram, voice.starting != 0 ? entry : entry + 2, Use::directory);
-    voice.latched.pitch = voice_register(index, reg::pitchl);
-    voice.latched.adsr1 = voice_register(index, reg::adsr1);
-}
-
-/// S3a
-inline void Dsp::complete_pitch(unsigned index) {
-    std::uint16_t& pitch = voices_[index].latched.pitch;
-    pitch |= pitch_register(index) & 0xFF00;
-    if (index > 0 && has_voice(latched_.pmon, index)) {
-        pitch = modulate(pitch, voices_[index - 1].output);
-    }
-}
-
-/// S3b
-template <class Memory>
-inline void Dsp::read_block(unsigned index, Memory& ram) {
-    Voice& voice = voices_[index];
-    voice.latched.header = ram.read(voice.cursor.block, Use::brr_header);
-    voice.latched.first_byte = ram.read(voice.cursor.group(), Use::brr_data);
+void Dsp::read_directory(LaneSet set, Memory& ram) {
+    const Lanes entries =
+        directory_entries(latched_.dir, voices_.latched.source) | ((voices_.starting == 0) & 2);
+    read_words(set, voices_.latched.next_block, entries, ram, Use::directory);
 }
 
 /// S3c
-inline void Dsp::make_output(unsigned index) {
-    Voice& voice = voices_[index];
-    if (voice.starting != 0) [[unlikely]] {
-        voice.continue_start();
+inline void Dsp::make_output(LaneSet set) {
+    if (const Lanes starting = mask_of(set) & (voices_.starting > 0); set_of(starting) != 0) [[unlikely]] {
+        voices_.continue_start(starting);
     }
-    const Sample sample =
-        has_voice(latched_.non, index)
-            ? noise_.sample()
-            : interpolate(&voice.window.samples[voice.position >> 12], weights_at(voice.position));
-    voice.output = apply_envelope(sample, voice.envelope.level());
-    voice.envx = voice.envelope.level() >> 4;
+    assign(set, voices_.output, voices_.next_output(voices_.taps(), latched_.non, noise_));
+    assign(set, voices_.envx, voices_.next_envx());
+    // Each goes by the voice before it, whose output is earlier in the pass. Voice 0 has none.
+    if (const LaneSet modulated = set & latched_.pmon; modulated != 0) {
+        const Lanes modulators = pick<7, 8, 9, 10, 11, 12, 13, 14>(Lanes{}, voices_.output);
+        voices_.latched.pitch = modulate(voices_.latched.pitch, modulators & mask_of(modulated));
+    }
 
-    if ((registers_[reg::flg] & flg::soft_reset) != 0 || brr::silences(voice.latched.header)) {
-        voice.envelope.cut();
-    }
-    if (has_voice(latched_.koff, index) && polling_) {
-        voice.envelope.key_off();
-    }
-    if (has_voice(latched_.kon, index) && polling_) {
-        voice.envelope.key_on();
-        voice.starting = Voice::start_frames;
-    }
-    if (voice.starting == 0) {
-        voice.envelope.update(
-            {voice.latched.adsr1, voice_register(index, reg::adsr2), voice_register(index, reg::gain)},
-            counter_);
-    }
+    follow_keys(set);
+    voices_.envelopes.update(mask_of(set) & (voices_.starting == 0), envelope_settings(), counter_.due());
 }
 
-/// S3, which all voices but the first do in one step
-template <class Memory>
-inline void Dsp::play(unsigned index, Memory& ram) {
-    complete_pitch(index);
-    read_block(index, ram);
-    make_output(index);
+inline Envelopes::Settings Dsp::envelope_settings() const {
+    return {voices_.latched.adsr1, registers_.column(reg::adsr2), registers_.column(reg::gain)};
+}
+
+inline void Dsp::follow_keys(LaneSet set) {
+    const bool reset = (registers_[reg::flg] & flg::soft_reset) != 0;
+    voices_.envelopes.cut(mask_of(set) & (reset ? splat(-1) : brr::silences(voices_.latched.header)));
+    if (((latched_.koff | latched_.kon) & set) != 0 && polling_) {
+        voices_.envelopes.key_off(mask_of(latched_.koff & set));
+        voices_.envelopes.key_on(mask_of(latched_.kon & set));
+        assign(latched_.kon & set, voices_.starting, splat(Voices::start_frames));
+    }
 }
 
 /// S4
 template <class Memory>
-void Dsp::move_and_mix_left(unsigned index, Memory& ram) {
-    Voice& voice = voices_[index];
-    voice.looped = false;
-    if (voice.position >= group_length) {
-        const std::uint8_t second_byte = ram.read(voice.cursor.group() + 1, Use::brr_data);
-        voice.window.decode(voice.latched.header, voice.latched.first_byte << 8 | second_byte);
-        voice.looped = voice.cursor.advance(voice.latched.header, voice.latched.next_block);
+void Dsp::move(LaneSet set, bool whole_pass, Memory& ram) {
+    const Voices::Latches& latched = voices_.latched;
+    looped_ &= ~set;
+    if (const Lanes decoding = mask_of(set) & voices_.decoding(); set_of(decoding) != 0) {
+        // To read for every voice is quicker than to ask which need it.
+        Lanes second_byte{};
+        read_bytes(whole_pass ? all_lanes : set_of(decoding), second_byte,
+                   add_wrapping(voices_.cursors.group(), splat(1)), ram, Use::brr_data);
+        voices_.windows.decode(decoding, latched.header, shift_up(latched.first_byte, 8) | second_byte);
+        looped_ |= set_of(voices_.cursors.advance(decoding, latched.header, latched.next_block));
     }
-    voice.position = advance(voice.position % group_length, voice.latched.pitch);
-    mix_voice(index, left);
+    assign(set, voices_.position, voices_.next_position());
 }
 
-/// S5
-inline void Dsp::mix_right(unsigned index) {
-    const Voice& voice = voices_[index];
-    mix_voice(index, right);
-    const bool keyed_on = voice.starting == Voice::start_frames;
-    status_.endx = (registers_[reg::endx] | voice.looped << index) & ~(keyed_on << index);
-}
+/// The rest of S5, and S6 to S9
+inline void Dsp::show_status(Span span) {
+    const LaneSet mixed = span.lanes(stage::mix_right);
+    ending_ = (ending_ & ~mixed) | (looped_ & mixed);
+    assign(span.lanes(stage::prepare_outx), status_.outx, voices_.output >> 8 & 0xFF);
 
-/// S6
-inline void Dsp::prepare_outx(unsigned index) {
-    status_.outx = voices_[index].output >> 8;
-}
-
-/// S7
-inline void Dsp::show_endx(unsigned index) {
-    registers_[reg::endx] = status_.endx;
-    status_.envx = voices_[index].envx;
-}
-
-/// S8
-inline void Dsp::show_outx(unsigned index) {
-    registers_[reg::of(index, reg::outx)] = status_.outx;
-}
-
-/// S9
-inline void Dsp::show_envx(unsigned index) {
-    registers_[reg::of(index, reg::envx)] = status_.envx;
-}
-
-inline void Dsp::mix_voice(unsigned index, Side side) {
-    const Sample sample = scale(voices_[index].output, voice_register(index, reg::voll + side));
-    mix_[side] = mix(mix_[side], sample);
-    if (has_voice(latched_.eon, index)) {
-        echo_[side].input = mix(echo_[side].input, sample);
+    const LaneSet shown = span.lanes(stage::show_endx);
+    const LaneSet keyed_on = set_of(voices_.starting == Voices::start_frames);
+    const std::uint8_t endx = (registers_[reg::endx] | (ending_ & shown)) & ~(keyed_on & shown);
+    if (endx != registers_[reg::endx]) {
+        registers_.set(reg::endx, endx); // a store to one lane would hold up the next load of its column
     }
+    assign(shown, status_.envx, voices_.envx);
+
+    assign(span.lanes(stage::show_outx), registers_.column(reg::outx), status_.outx);
+    assign(span.lanes(stage::show_envx), registers_.column(reg::envx), status_.envx);
 }
 
-/// Step 22
-inline void Dsp::begin_echo() {
-    ring_.begin_frame();
-    echo_[left].begin_frame();
-    echo_[right].begin_frame();
-}
-
-/// Steps 22 and 23
+/// Steps 22 to 27, which gather what finish_frame() needs
 template <class Memory>
-void Dsp::read_echo(Side side, Memory& ram) {
-    echo_[side].history.back() = ring_.read(ram, side);
-}
-
-/// Steps 22 to 25
-inline void Dsp::filter_echo(unsigned first_tap, unsigned last_tap) {
-    for (EchoSide& echo : echo_) {
-        echo.filtered = filter(registers_, echo.history.data(), echo.filtered, first_tap, last_tap);
+void Dsp::run_echo(Span span, Memory& ram) {
+    if (span.has(step::read_left_echo)) {
+        echo_.read_left(ram);
     }
-}
-
-/// Step 26
-inline void Dsp::finish_left() {
-    mix_[left] = final_mix(registers_, left, mix_[left], echo_[left].filtered);
-    for (EchoSide& echo : echo_) {
-        echo.input = feed_back(registers_, echo.input, echo.filtered);
+    if (span.has(step::read_right_echo)) {
+        echo_.read_right(ram);
     }
+    assign(span.lanes(stage::take_coefficient), echo_.filter.coefficients, registers_.column(reg::fir));
+    assign(span.lanes(stage::take_volume), mixer_.volumes, Mixer::volumes_in(registers_));
 }
 
 /// Step 27
 inline Stereo Dsp::finish_frame() {
-    const Stereo frame{mix_[left], final_mix(registers_, right, mix_[right], echo_[right].filtered)};
-    mix_ = {};
+    const Mixer::Sums sums = mixer_.add_echo(mixer_.add_voices(latched_.eon), echo_.filter.output());
+    echo_.input = sums.to_echo;
     latched_.pmon = registers_[reg::pmon];
-    return (registers_[reg::flg] & flg::mute) != 0 ? Stereo{} : frame;
+    return (registers_[reg::flg] & flg::mute) != 0 ? Stereo{} : sums.output;
 }
 
 /// Step 28
@@ -170,13 +159,7 @@ inline void Dsp::latch_routing() {
     latched_.non = registers_[reg::non];
     latched_.eon = registers_[reg::eon];
     latched_.dir = registers_[reg::dir];
-    ring_.latch_flags(registers_);
-}
-
-/// Steps 29 and 30
-template <class Memory>
-void Dsp::write_echo(Side side, Memory& ram) {
-    ring_.write(ram, ring_.address(), side, std::exchange(echo_[side].input, 0));
+    echo_.ring.latch_flags(registers_);
 }
 
 /// Step 29. A KON bit is only dropped 63 steps after it was read, even if it was written again meanwhile.
@@ -188,13 +171,17 @@ inline void Dsp::retire_keys() {
 }
 
 /// Step 30
-inline void Dsp::poll_keys_and_count() {
+inline void Dsp::poll_keys() {
     if (polling_) {
         latched_.kon = pending_kon_;
         latched_.koff = registers_[reg::koff];
     }
-    counter_.advance();
-    noise_.update(registers_[reg::flg] & flg::noise_rate, counter_);
+}
+
+/// Step 30. A caller may count with copies.
+inline void Dsp::count(Counter& counter, Noise& noise) const {
+    counter.advance();
+    noise.update(registers_[reg::flg] & flg::noise_rate, counter);
 }
 
 } // namespace cyclescope::sdsp

@@ -6,7 +6,6 @@ namespace {
 /// The RAM has three slots in a step: two for the DSP, then one for the S-SMP (fullsnes, "Low Level
 /// Timings").
 constexpr Tick slots_per_step = 3;
-constexpr unsigned output_step = 27;
 
 } // namespace
 
@@ -39,7 +38,7 @@ void Tracer::step(Dsp& dsp, Tick tick, RamBus& ram, Sound& sound) {
     dsp.step(*this, sound);
 
     show_voices(dsp, start);
-    if (step == output_step) {
+    if (step == step::finish_frame) {
         output_[left].set(start, sound[sound.size() - 2]);
         output_[right].set(start, sound.back());
     }
@@ -71,13 +70,13 @@ void Tracer::show_access(std::uint16_t address, std::uint8_t data, Use use) {
 
 void Tracer::show_voices(const Dsp& dsp, Tick slot) {
     endx_.set(slot, dsp.read(reg::endx));
+    const Voices& voices = dsp.voices();
     for (unsigned index = 0; index < voice_count; ++index) {
-        const Voice& voice = dsp.voice(index);
         VoiceLanes& lanes = voices_[index];
-        lanes.envelope.set(slot, voice.envelope.level());
-        lanes.output.set(slot, voice.output);
-        lanes.phase.set(slot, static_cast<unsigned>(voice.envelope.phase()));
-        lanes.block.set(slot, voice.cursor.block);
+        lanes.envelope.set(slot, voices.envelopes.levels()[index]);
+        lanes.output.set(slot, voices.output[index]);
+        lanes.phase.set(slot, static_cast<unsigned>(voices.envelopes.phase(index)));
+        lanes.block.set(slot, without_sign(voices.cursors.block)[index]);
     }
 }
 

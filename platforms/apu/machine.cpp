@@ -20,14 +20,13 @@ private:
 
 } // namespace
 
-Machine::Machine(const ssmp::BootRom& rom) : smp_(*this, rom), written_(dsp_.registers()) {}
+Machine::Machine(const ssmp::BootRom& rom) : smp_(*this, rom) {}
 
 void Machine::load(const Snapshot& snapshot) {
     std::ranges::copy(snapshot.ram, ram_.begin());
     smp_.core().state() = snapshot.cpu;
     smp_.set_io(snapshot.io);
-    dsp_ = sdsp::Dsp(snapshot.dsp);
-    written_ = snapshot.dsp;
+    dsp_.load(snapshot.dsp);
     end_lease();
 }
 
@@ -49,7 +48,7 @@ void Machine::catch_up() {
 
 std::uint8_t Machine::peek(std::uint16_t address) {
     run_dsp(smp_.port().now());
-    return address == ssmp::reg::dspdata ? dsp_.read(smp_.io().dsp_address)
+    return address == ssmp::reg::dspdata ? dsp().read(smp_.io().dsp_address)
                                          : smp_.peek(address).value_or(ram_[address]);
 }
 
@@ -63,7 +62,7 @@ void Machine::start_trace(waves::Trace& trace, const std::string& scope, Frequen
     catch_up();
     smp_tracer_.emplace(trace, scope + ".smp", rate, smp_,
                         [this](std::uint32_t address) { return peek(address); });
-    if (!dsp_tracer_.emplace(trace, scope + ".dsp", rate, dsp_, dsp_now_).wanted()) {
+    if (!dsp_tracer_.emplace(trace, scope + ".dsp", rate, dsp(), dsp_.now()).wanted()) {
         dsp_tracer_.reset();
     }
     end_lease();
@@ -126,37 +125,17 @@ bool Machine::claim_ram(std::uint16_t address, bool writing, Tick now) {
 }
 
 std::uint8_t Machine::read_dsp(std::uint8_t address, Tick now) {
-    if (!sdsp::reg::is_status(address)) {
-        return written_[address % written_.size()];
-    }
-    run_dsp(now + 1);
-    return dsp_.read(address);
+    return dsp_.read(address, now + 1);
 }
 
 void Machine::write_dsp(std::uint8_t address, std::uint8_t data, Tick now) {
-    if (address >= written_.size()) {
-        return;
-    }
-    // Drivers write many registers over again on each tick. That need not break the DSP's run.
-    const bool acts = sdsp::reg::is_status(address) || (address == sdsp::reg::kon && data != 0);
-    if (std::exchange(written_[address], data) == data && !acts) {
-        return;
-    }
-    const bool ends_lease = reach_.depends_on(address);
-    if (sdsp::reg::shapes_note(address) && !ends_lease && dsp_now_ <= now) {
-        changes_.push_back({now + 1 - dsp_now_, address, data});
-        return;
-    }
-    run_dsp(now + 1);
-    dsp_.write(address, data);
-    if (ends_lease) {
+    if (dsp_.write(address, data, now + 1) && reach_.depends_on(address)) {
         end_lease();
     }
 }
 
 void Machine::allow_ram_writes(bool allowed, Tick now) {
-    run_dsp(now + 1);
-    dsp_.allow_ram_writes(allowed);
+    dsp_.allow_ram_writes(allowed, now + 1);
     end_lease();
 }
 
@@ -164,30 +143,25 @@ void Machine::allow_ram_writes(bool allowed, Tick now) {
 
 void Machine::run_dsp(Tick tick) {
     if (dsp_tracer_) {
-        for (TracedRam ram(ram_); dsp_now_ < tick; ++dsp_now_) {
-            dsp_tracer_->step(dsp_, dsp_now_, ram, sound_);
-        }
-    } else if (tick > dsp_now_) {
-        const Tick steps = std::max(tick - dsp_now_, changes_.empty() ? 0 : changes_.back().after);
-        dsp_.run(steps, ram_, sound_, changes_);
-        changes_.clear();
-        dsp_now_ += steps;
+        TracedRam ram(ram_);
+        dsp_.step_to(tick, [&](sdsp::Dsp& dsp) { dsp_tracer_->step(dsp, dsp_.now(), ram, dsp_.sound); });
+    } else {
+        dsp_.run_to(tick);
     }
 }
 
 void Machine::deliver_sound() {
-    if (on_sound && !sound_.empty()) {
-        on_sound(sound_);
+    if (on_sound && !dsp_.sound.empty()) {
+        on_sound(dsp_.sound);
     }
-    sound_.clear();
+    dsp_.sound.clear();
 }
 
 void Machine::renew_lease() {
-    dsp_.find_reach(lease_frames, ram_, reach_);
+    dsp().find_reach(lease_frames, ram_, reach_);
     contest(reach_.touched, writes_);
     contest(reach_.written, reads_);
-    const unsigned past_batch_step = (dsp_.next_step() - sdsp::Dsp::batch_step) % sdsp::steps_per_frame;
-    lease_end_ = dsp_now_ + lease_frames * sdsp::steps_per_frame - past_batch_step;
+    lease_end_ = dsp_.now() + lease_frames * sdsp::steps_per_frame - dsp().steps_done();
 }
 
 /// The next cycle makes a new one.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/bus/storage.hpp"
+#include "modules/sdsp/follower.hpp"
 #include "modules/sdsp/tracer.hpp"
 #include "modules/ssmp/tracer.hpp"
 #include "platforms/apu/page_set.hpp"
@@ -30,7 +31,7 @@ public:
     ssmp::Smp& smp() { return smp_; }
     const ssmp::Smp& smp() const { return smp_; }
     /// Both are as of the last catch_up().
-    const sdsp::Dsp& dsp() const { return dsp_; }
+    const sdsp::Dsp& dsp() const { return dsp_.dsp(); }
     std::span<const std::uint8_t> ram() const { return ram_; }
 
     /// Runs whole instructions until `tick` is reached, and then catches up.
@@ -81,11 +82,7 @@ private:
     bus::Storage storage_{sdsp::ram_size};
     sdsp::Ram ram_{storage_.bytes()};
     ssmp::Smp smp_;
-    sdsp::Dsp dsp_;
-    Tick dsp_now_ = 0;
-    std::vector<sdsp::Change> changes_; ///< written since `dsp_now_`
-    sdsp::Registers written_;           ///< the DSP's registers with those changes, its status aside
-    sdsp::Sound sound_;
+    sdsp::Follower dsp_{ram_};
     sdsp::Reach reach_;
     Sharing reads_{bus::as_rom};
     Sharing writes_{bus::may_write};

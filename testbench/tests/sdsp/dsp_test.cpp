@@ -1,5 +1,6 @@
 #include "modules/bus/memory.hpp"
 #include "modules/bus/payload.hpp"
+#include "modules/sdsp/follower.hpp"
 #include "modules/sdsp/module.hpp"
 #include "testbench/tests/harness/harness.hpp"
 #include "testbench/tests/harness/lanes.hpp"
@@ -60,12 +61,15 @@ Rig random_rig(std::mt19937& random) {
     return rig;
 }
 
-/// Mostly keeps clear of the soft reset, mute and KOFF.
+/// Mostly keeps clear of the soft reset, mute, KOFF and PMON.
 Writes::value_type random_write(std::mt19937& random) {
     const std::uint8_t address = random() % 8 == 0 ? reg::kon : random() % 0x80;
     std::uint8_t data = random();
     if ((address == reg::flg || address == reg::koff || address == reg::edl) && random() % 4 != 0) {
         data &= address == reg::flg ? 0x3F : 0x01;
+    }
+    if (address == reg::pmon && random() % 4 != 0) {
+        data = 0;
     }
     return {address, data};
 }
@@ -93,7 +97,7 @@ BOOST_AUTO_TEST_CASE(a_release_falls_by_eight_in_each_frame) {
     rig.step(13 * steps_per_frame);
     rig.dsp.write(reg::koff, 1);
     rig.step(100 * steps_per_frame);
-    BOOST_TEST(rig.dsp.voice(0).envelope.level() == 0x400 - 8 * 100);
+    BOOST_TEST(rig.dsp.voices().envelopes.levels()[0] == 0x400 - 8 * 100);
 }
 
 BOOST_AUTO_TEST_CASE(the_directory_wraps_past_the_top_of_ram) {
@@ -108,23 +112,35 @@ BOOST_AUTO_TEST_CASE(the_directory_wraps_past_the_top_of_ram) {
 
 BOOST_AUTO_TEST_CASE(the_narrow_arithmetic_is_the_plain_arithmetic) {
     std::mt19937 random(5);
-    for (int trial = 0; trial < 200'000; ++trial) {
-        const Sample first = wrap16(trial < 4 ? 0x7FFF + trial % 2 : random());
-        const Sample second = wrap16(trial < 4 ? 0x7FFF + trial / 2 : random());
+    const auto any_sample = [&] {
+        return static_cast<Sample>(random() % 8 == 0 ? 0x7FFF + random() % 2 : random());
+    };
+    for (int trial = 0; trial < 50'000; ++trial) {
+        const Sample first = any_sample();
+        const Sample second = any_sample();
+        const std::int8_t volume = second >> 8;
         const int weight = random() % 1306;
         const int level = random() % 0x800;
-        if (mix(first, second) != clamp16(first + second) ||
-            weigh(first >> 1, weight_of(weight)) != (first >> 1) * weight >> 10 ||
-            apply_envelope(first, level) != (first * level >> 11 & ~1)) {
-            BOOST_FAIL(first << ", " << second << ", " << weight << ", " << level);
+        const int pitch = random() % 0x4000;
+        const LaneSet set = random();
+        const auto is = [&](Lanes lanes, int value) {
+            return lanes[trial % lane_count] == static_cast<Sample>(value);
+        };
+        const int sum = std::clamp(first + second, -0x8000, 0x7FFF);
+        if (!is(add_clamping(splat(first), splat(second)), sum) ||
+            !is(portable::add_clamping(splat(first), splat(second)), sum) ||
+            !is(portable::multiply_high(splat(first), splat(second)), first * second >> 16) ||
+            set_of(mask_of(set)) != set || portable::set_of(mask_of(set)) != set ||
+            !is(scale(splat(first), splat(volume & 0xFF)), first * volume >> 7) ||
+            !is(weigh(splat(first & ~1), splat(weight_of(weight))), (first >> 1) * weight >> 10) ||
+            !is(apply_envelope(splat(first), splat(level)), first * level >> 11 & ~1) ||
+            !is(modulate(splat(pitch), splat(first)), pitch + ((first >> 5) * pitch >> 10))) {
+            BOOST_FAIL("trial " << trial);
         }
     }
-    BOOST_TEST(scale(-0x8000, 0x80) == -0x8000);
 }
 
 BOOST_AUTO_TEST_CASE(a_run_equals_its_steps) {
-    constexpr std::array changeable{reg::voll,  reg::volr,  reg::pitchl, reg::pitchh,
-                                    reg::adsr1, reg::adsr2, reg::gain};
     for (unsigned seed = 0; seed < 12; ++seed) {
         std::mt19937 random(seed);
         Rig running = random_rig(random);
@@ -136,18 +152,8 @@ BOOST_AUTO_TEST_CASE(a_run_equals_its_steps) {
                 stepping.dsp.write(address, data);
             }
             const unsigned steps = 1 + random() % (round % 8 == 0 ? 9000 : 700);
-            std::vector<Change> changes;
-            unsigned done = 0;
-            for (unsigned after = 1 + random() % 200; after <= steps;
-                 after += 1 + random() % (2U << random() % 9)) {
-                const Change& change = changes.emplace_back(
-                    Change{after, reg::of(random() % voice_count, changeable[random() % changeable.size()]),
-                           static_cast<std::uint8_t>(random())});
-                stepping.step(after - std::exchange(done, after));
-                stepping.dsp.write(change.address, change.data);
-            }
-            stepping.step(steps - done);
-            running.dsp.run(steps, running.ram(), running.sound, changes);
+            stepping.step(steps);
+            running.dsp.run(steps, running.ram(), running.sound);
 
             BOOST_TEST_INFO("seed " << seed << ", round " << round);
             BOOST_REQUIRE(running.sound == stepping.sound && running.bytes == stepping.bytes &&
@@ -155,10 +161,41 @@ BOOST_AUTO_TEST_CASE(a_run_equals_its_steps) {
             running.sound.clear();
             stepping.sound.clear();
         }
-        // A batch leaves alone the latches that will be loaded again before their next use.
-        running.step(steps_per_frame);
-        stepping.step(steps_per_frame);
+        // A run leaves alone the latches that will be loaded again before their next use.
+        running.step(2 * steps_per_frame);
+        stepping.step(2 * steps_per_frame);
         BOOST_TEST((running.dsp == stepping.dsp));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_follower_equals_a_dsp_that_keeps_step) {
+    for (unsigned seed = 0; seed < 32; ++seed) {
+        std::mt19937 random(seed);
+        Rig stepping = random_rig(random);
+        std::vector<std::uint8_t> bytes = stepping.bytes;
+        Follower follower{Ram(bytes)};
+        Tick now = 0;
+        for (int access = 0; access < 3000; ++access) {
+            const unsigned steps = 1 + random() % (access < 400 ? 4 : 4U << seed % 8);
+            stepping.step(steps);
+            now += steps;
+            const std::array<unsigned, 4> reads{reg::endx, reg::of(random() % 16, reg::envx),
+                                                reg::of(random() % 16, reg::outx),
+                                                static_cast<std::uint8_t>(random())};
+            if (const unsigned choice = random() % 8; choice < reads.size()) {
+                BOOST_TEST_INFO("seed " << seed << ", access " << access);
+                BOOST_REQUIRE(follower.read(reads[choice], now) == stepping.dsp.read(reads[choice]));
+            } else {
+                const auto [address, data] =
+                    random() % 8 == 0 ? Writes::value_type{reg::endx, 0} : random_write(random);
+                follower.write(address, data, now);
+                stepping.dsp.write(address, data);
+            }
+        }
+        follower.run_to(now);
+        BOOST_TEST_INFO("seed " << seed);
+        BOOST_REQUIRE(follower.sound == stepping.sound && bytes == stepping.bytes &&
+                      follower.dsp().registers() == stepping.dsp.registers());
     }
 }
 

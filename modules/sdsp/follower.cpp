@@ -1,0 +1,119 @@
+#include "modules/sdsp/follower.hpp"
+
+namespace cyclescope::sdsp {
+namespace {
+
+constexpr Places at(unsigned step) {
+    return Places{1} << place_of(step);
+}
+
+/// The steps that read or change a register, or what a write to it changes.
+constexpr Places places_using(std::uint8_t address) {
+    if (reg::is_status(address) || address == reg::flg) {
+        return Span{}.places();
+    }
+    const unsigned row = address / 0x10;
+    switch (address) {
+    case reg::efb: return stage::take_volume.place(lane_count - 1);
+    case reg::pmon: return at(step::finish_frame);
+    case reg::non:
+    case reg::eon:
+    case reg::dir: return at(step::latch_routing);
+    case reg::esa:
+    case reg::edl: return at(step::write_left_echo);
+    case reg::kon: return at(step::write_left_echo) | at(step::write_right_echo);
+    case reg::koff: return at(step::write_right_echo);
+    default: break;
+    }
+    switch (address % 0x10) {
+    case reg::voll: return stage::move_and_mix_left.place(row);
+    case reg::volr: return stage::mix_right.place(row);
+    case reg::pitchl:
+    case reg::adsr1: return stage::read_directory.place(row);
+    case reg::pitchh: return stage::complete_pitch.place(row);
+    case reg::srcn: return stage::select_source.place(row);
+    case reg::adsr2:
+    case reg::gain: return stage::make_output.place(row);
+    case reg::mvol: return stage::take_volume.place(row); // and EVOL
+    case reg::fir: return stage::take_coefficient.place(row);
+    default: return 0;
+    }
+}
+
+constexpr auto register_uses = [] {
+    std::array<Places, std::tuple_size_v<Registers>> uses{};
+    for (unsigned address = 0; address < uses.size(); ++address) {
+        uses[address] = places_using(address);
+    }
+    return uses;
+}();
+
+} // namespace
+
+void Follower::load(const Registers& registers) {
+    dsp_ = Dsp(registers);
+    written_ = registers;
+}
+
+void Follower::run_to(Tick tick) {
+    tick = std::max(tick, last_write_);
+    if (!late_.empty()) {
+        const Tick end = std::min(tick, now_ + steps_per_frame - dsp_.steps_done());
+        dsp_.run(end - now_, ram_, sound);
+        now_ = end;
+        for (const Write write : late_) {
+            dsp_.write(write.address, write.data);
+        }
+        late_.clear();
+    }
+    if (tick > now_) {
+        dsp_.run(tick - now_, ram_, sound);
+        now_ = tick;
+    }
+}
+
+Span Follower::approach(Tick tick) {
+    const Tick place = tick - now_ + dsp_.steps_done();
+    if (place >= steps_per_frame) {
+        run_to(tick - place % steps_per_frame);
+    }
+    return {dsp_.steps_done(), static_cast<unsigned>(place % steps_per_frame)};
+}
+
+std::uint8_t Follower::read_status(std::uint8_t address, Tick tick) {
+    const Span behind = approach(tick);
+    if (const auto data = dsp_.foresee(address, behind.to - behind.from, ram_)) {
+        return *data;
+    }
+    run_to(tick);
+    return dsp_.read(address);
+}
+
+bool Follower::write(std::uint8_t address, std::uint8_t data, Tick tick) {
+    if (address >= written_.size()) {
+        return false;
+    }
+    const bool acts = reg::is_status(address) || (address == reg::kon && data != 0);
+    if (std::exchange(written_[address], data) == data && !acts) {
+        return false;
+    }
+    const Span behind = approach(tick);
+    const Places uses = register_uses[address];
+    if ((uses & behind.places()) == 0) {
+        dsp_.write(address, data);
+    } else if (uses >> behind.to == 0) {
+        late_.push_back({address, data});
+    } else {
+        run_to(tick);
+        dsp_.write(address, data);
+    }
+    last_write_ = tick;
+    return true;
+}
+
+void Follower::allow_ram_writes(bool allowed, Tick tick) {
+    run_to(tick);
+    dsp_.allow_ram_writes(allowed);
+}
+
+} // namespace cyclescope::sdsp
