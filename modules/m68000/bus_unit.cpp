@@ -1,5 +1,7 @@
 #include "modules/m68000/bus_unit.hpp"
 
+#include <algorithm>
+
 namespace cyclescope::m68000 {
 
 namespace {
@@ -30,7 +32,9 @@ void BusUnit::idle(bus::Credit overdrawn, unsigned clocks) {
 std::uint16_t BusUnit::fetch(bus::Credit overdrawn, std::uint32_t address, std::uint32_t pc) {
     port.credit = overdrawn + window.cost;
     const std::uint16_t word = plain_access(address, 2, {Access::fetch, pin::program_space}, 0, pc);
-    open_window(address + 2);
+    if (address + 2 >= window.end) {
+        open_window(address + 2);
+    }
     return word;
 }
 
@@ -119,15 +123,15 @@ void BusUnit::write_long(bus::Credit credit, std::uint32_t address, std::uint32_
 }
 
 [[gnu::always_inline]] inline bus::Credit BusUnit::chain_after(unsigned clocks) const {
-    return floor == no_further ? 0 : port.credit - floor - clock_cost * clocks;
+    return std::max<bus::Credit>(port.credit - floor, 0) - clock_cost * clocks;
 }
 
-/// The board may have changed the memory map, the horizon or an input.
+/// The board may have changed the memory map or the horizon. The chain ends if `left` is negative.
 [[gnu::always_inline]] inline void BusUnit::resume_chain(bus::Credit left) {
     if (port.fetch_pages.cost[page_of(window.first)] != window.cost) {
         window.end = 0;
     }
-    floor = left > 0 && port.credit >= 0 && state.interrupts.accepted == 0 ? port.credit - left : no_further;
+    floor = (left | port.credit) >= 0 ? port.credit - left : no_further;
 }
 
 std::uint16_t BusUnit::access(std::uint32_t address, unsigned bytes, Purpose purpose, std::uint16_t data,
@@ -179,7 +183,7 @@ bus::Response BusUnit::transact(bus::BusCycle& cycle) {
     if (window.end != 0) { // the Handler may have put other memory there at the same cost
         open_window(window.first);
     }
-    resume_chain(chain_left);
+    resume_chain(state.interrupts.accepted == 0 ? chain_left : -1);
     return response;
 }
 

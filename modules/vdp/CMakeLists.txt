@@ -17,3 +17,6 @@ cyclescope_library(vdp
         tracer.cpp
         vdp.cpp
     PUBLIC cyclescope::bus cyclescope::waves)
+
+# The mixer's wide vectors pass only between functions that are always inlined, so no calling convention applies.
+target_compile_options(cyclescope_vdp PRIVATE -Wno-psabi)

@@ -44,37 +44,48 @@ Tick Vdp::next_external_tick() const {
     return line_start_ + timing().tick_of_slot(scene_.drawing() ? timing().next_external[slot_] : slot_);
 }
 
-/// Passes over the slots in which nothing can happen.
-[[gnu::flatten]] void Vdp::use_slots(int end) {
+void Vdp::use_slots(int end) {
+    const bool transfer = dma_ == Dma::transfer;
+    if (scene_.drawing()) {
+        transfer ? use_slots<true, true>(end) : use_slots<true, false>(end);
+    } else {
+        transfer ? use_slots<false, true>(end) : use_slots<false, false>(end);
+    }
+}
+
+/// Passes over the slots in which nothing can happen. A transfer may end on the way, but none starts.
+template <bool drawing, bool may_transfer>
+void Vdp::use_slots(int end) {
     const LineTiming& line = timing();
-    const bool drawing = scene_.drawing();
     const auto& schedule = drawing ? line.drawing : line.blanking;
-    for (; slot_ < end && wants_slots(); ++slot_) {
-        if (drawing && (dma_ != Dma::transfer || fifo_.full())) {
-            slot_ = line.next_external[slot_];
-            if (slot_ >= end) {
+    const auto reads_bus = [this] { return may_transfer && dma_ == Dma::transfer && !fifo_.full(); };
+    for (int slot = slot_; slot < end && wants_slots(); ++slot) {
+        if (drawing && !reads_bus()) {
+            slot = line.next_external[slot];
+            if (slot >= end) {
                 break;
             }
         }
-        const Tick at = line_start_ + line.tick_of_slot(slot_);
-        if (schedule[slot_] == Slot::external) {
+        slot_ = slot;
+        const Tick at = line_start_ + line.tick_of_slot(slot);
+        if (schedule[slot] == Slot::external) {
             use_external_slot(at);
         }
         // A refresh holds up the reads of the bus for its own slot and the next.
-        if (dma_ == Dma::transfer && !fifo_.full() && at >= first_bus_read_ &&
-            schedule[slot_] != Slot::refresh && (slot_ == 0 || schedule[slot_ - 1] != Slot::refresh)) {
+        if (reads_bus() && at >= first_bus_read_ && schedule[slot] != Slot::refresh &&
+            (slot == 0 || schedule[slot - 1] != Slot::refresh)) {
             fetch_from_bus(at);
         }
     }
 }
 
 void Vdp::use_external_slot(Tick at) {
+    if (!fifo_.empty() && fifo_.front().ready > at) {
+        return;
+    }
     access_ = {};
-    access_tick_ = at;
     if (!fifo_.empty()) {
-        if (fifo_.front().ready <= at) {
-            drain_fifo();
-        }
+        drain_fifo();
     } else if (dma_ == Dma::fill) {
         fill();
     } else if (dma_ == Dma::copy) {
@@ -82,7 +93,8 @@ void Vdp::use_external_slot(Tick at) {
     } else if (prefetch_ == Prefetch::wanted || prefetch_ == Prefetch::half_done) {
         prefetch();
     }
-    if (!observers_.empty() && access_.use != Use::none) {
+    access_tick_ = at;
+    if (!observers_.empty() && access_.use != Use::none) [[unlikely]] {
         tell(&Observer::on_access, access_, at);
     }
 }
@@ -200,15 +212,12 @@ void Vdp::write_word(Target target, std::uint32_t address, std::uint16_t data) {
     }
 }
 
-/// The sprite cache compares all 17 bits of the address, though VRAM has only 16.
 void Vdp::write_vram(std::uint32_t address, std::uint8_t value) {
-    renderer_.catch_up_fetches(scene_, slot_);
-    access_ = {Use::vram_write, static_cast<std::uint16_t>(address), value};
-    const Registers& registers = scene_.registers;
-    const unsigned offset = address - registers.sprite_table(registers.wide());
-    if (offset < 8U * (registers.wide() ? h40 : h32).sprites_per_frame) {
-        scene_.sprite_cache.snoop(offset, value);
+    if (scene_.drawing()) { // else nothing is fetched
+        renderer_.catch_up_fetches(scene_, slot_);
     }
+    access_ = {Use::vram_write, static_cast<std::uint16_t>(address), value};
+    scene_.sprite_cache.snoop(address, value);
     scene_.vram.write(address, value);
 }
 

@@ -29,14 +29,29 @@ public:
     void write(std::uint16_t address, std::uint8_t value) {
         bytes_[address] = value;
         const std::size_t left = std::size_t{2} * address;
-        const std::size_t mirrored_left = std::size_t{8} * mirror + (left ^ 6);
-        pixels_[left] = pixels_[mirrored_left + 1] = value >> 4;
-        pixels_[left + 1] = pixels_[mirrored_left] = value & 0xF;
+        std::memcpy(&pixels_[left], &pairs[value].plain, 2);
+        std::memcpy(&pixels_[std::size_t{8} * mirror + (left ^ 6)], &pairs[value].mirrored, 2);
     }
 
     const std::array<std::uint8_t, 0x10000>& bytes() const { return bytes_; }
 
 private:
+    /// The two pixels of a byte.
+    struct Pair {
+        std::array<std::uint8_t, 2> plain;
+        std::array<std::uint8_t, 2> mirrored;
+    };
+
+    static constexpr std::array<Pair, 256> pairs = [] {
+        std::array<Pair, 256> table{};
+        for (unsigned value = 0; value < table.size(); ++value) {
+            const std::uint8_t left = value >> 4;
+            const std::uint8_t right = value & 0xF;
+            table[value] = {{left, right}, {right, left}};
+        }
+        return table;
+    }();
+
     std::array<std::uint8_t, 0x10000> bytes_{};
     std::array<std::uint8_t, 0x40000> pixels_{}; ///< for speed, with a byte for each pixel, and then mirrored
 };

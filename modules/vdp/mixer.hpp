@@ -13,7 +13,7 @@ struct Layers {
 };
 
 /// Settles priority, shadow and highlight for pixels `from` up to `to`, and puts their colours in `row`, a
-/// row of a Frame. It reads up to 15 pixels further in each layer.
+/// row of a Frame. It reads up to 31 pixels further in each layer.
 void mix(const Scene& scene, const Layers& layers, int from, int to, std::uint8_t* row);
 
 } // namespace cyclescope::vdp

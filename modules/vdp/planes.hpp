@@ -19,7 +19,7 @@ public:
     /// Does the fetches that lie between two points of a line.
     void run(const Scene& scene, const Progress& from, const Progress& to);
 
-    /// The line from x = 0 on. At least 16 bytes can be read past its end.
+    /// The line from x = 0 on. At least 32 bytes can be read past its end.
     const std::uint8_t* pixels() const { return pixels_.data() + 16; }
 
 private:
@@ -48,7 +48,7 @@ private:
     unsigned vscroll_ = 0;
     int after_window_ = 0; ///< the column that follows a window on the left, or 0
     std::array<Column, most_columns> columns_{};
-    std::array<std::uint8_t, 16 * (most_columns + 2)> pixels_{};
+    std::array<std::uint8_t, 16 * (most_columns + 3)> pixels_{};
 };
 
 } // namespace cyclescope::vdp

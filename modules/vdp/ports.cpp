@@ -47,11 +47,7 @@ constexpr std::uint8_t dma_code = 0x20;
     Reply reply{.ready = at};
     switch (port_at(offset)) {
     case Port::data:
-        while (fifo_.full()) {
-            run_until(next_external_tick());
-            // /DTACK follows a pixel later. No document gives this; it suits the FIFO ROM's test 16 best.
-            reply.ready = now_ + timing().slot_ticks / 2;
-        }
+        reply.ready = fifo_.full() ? await_room() : at;
         write_data(data);
         break;
     case Port::control: write_control(data); break;
@@ -76,6 +72,15 @@ constexpr std::uint8_t dma_code = 0x20;
     }
     prefetch_ = Prefetch::wanted;
     return {.data = read_buffer_, .ready = now_};
+}
+
+/// Returns when /DTACK comes.
+Tick Vdp::await_room() {
+    while (fifo_.full()) {
+        run_until(next_external_tick());
+    }
+    // It follows a pixel later. No document gives this; it suits the FIFO ROM's test 16 best.
+    return now_ + timing().slot_ticks / 2;
 }
 
 void Vdp::write_data(std::uint16_t data) {
@@ -131,6 +136,8 @@ void Vdp::start_dma() {
     }
     const Registers before = registers;
     registers.raw[number] = value;
+    scene_.sprite_cache.watch(registers.sprite_table(registers.wide()),
+                              (registers.wide() ? h40 : h32).sprites_per_frame);
     if (registers.latches_hv() && !before.latches_hv()) {
         latched_hv_ = hv_counter();
     }

@@ -24,8 +24,18 @@ public:
     /// Goes up with each write.
     std::uint64_t version() const { return version_; }
 
-    /// Sees a write `offset` bytes into the table.
-    void snoop(unsigned offset, std::uint8_t value) {
+    /// Says where the table now is.
+    void watch(unsigned table, int entries) {
+        table_ = table;
+        table_bytes_ = 8 * entries;
+    }
+
+    /// Sees a write to VRAM. It compares all 17 bits of the address, though VRAM has only 16.
+    void snoop(std::uint32_t address, std::uint8_t value) {
+        const unsigned offset = address - table_;
+        if (offset >= table_bytes_) {
+            return;
+        }
         CachedSprite& sprite = sprites_[offset / 8];
         switch (offset % 8) {
         case 0: sprite.y = (sprite.y & 0xFF) | (value & 3) << 8; break;
@@ -40,6 +50,8 @@ public:
 private:
     std::array<CachedSprite, capacity> sprites_{};
     std::uint64_t version_ = 0;
+    unsigned table_ = 0;
+    unsigned table_bytes_ = 8 * 64;
 };
 
 } // namespace cyclescope::vdp

@@ -15,7 +15,7 @@ public:
     void next_line(const Beam& beam);
 
     const SpriteLine& this_line() const { return stage(0).list; }
-    /// The line buffer from x = 0 on, of this line (0) or the one above (-1). At least 16 bytes can be read
+    /// The line buffer from x = 0 on, of this line (0) or the one above (-1). At least 32 bytes can be read
     /// past its end.
     const std::uint8_t* pixels(int line) const { return stage(line).pixels.data() + margin; }
 
@@ -34,7 +34,7 @@ private:
     struct Stage {
         SpriteLine list;
         bool masking = false;
-        std::array<std::uint8_t, 320 + 2 * margin> pixels{};
+        std::array<std::uint8_t, margin + 320 + 32> pixels{};
         int used = 0; ///< the pixels from here on are blank
     };
 

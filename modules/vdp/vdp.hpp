@@ -11,9 +11,9 @@ namespace cyclescope::vdp {
 /// How a port access ended.
 struct Reply {
     std::uint16_t data = 0;
+    bus::Stall cause = bus::Stall::fifo_full; ///< why it was held up
     /// When /DTACK comes: the access's own tick unless it was held up, and `never` if the chip hangs the bus.
     Tick ready = 0;
-    bus::Stall cause = bus::Stall::fifo_full; ///< why it was held up
 };
 
 /// The bits of the status register that the chip drives.
@@ -129,6 +129,7 @@ private:
 
     // ports.cpp: the 68000's side.
     Reply read_data();
+    [[gnu::noinline]] Tick await_room();
     void write_data(std::uint16_t data);
     void write_control(std::uint16_t data);
     void write_register(unsigned number, std::uint8_t value);
@@ -154,7 +155,9 @@ private:
         }
         slot_ = end;
     }
-    [[gnu::noinline]] void use_slots(int end);
+    void use_slots(int end);
+    template <bool drawing, bool may_transfer>
+    [[gnu::flatten, gnu::noinline]] void use_slots(int end);
     void use_external_slot(Tick at);
     void drain_fifo();
     void prefetch();

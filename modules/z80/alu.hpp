@@ -22,8 +22,28 @@ inline constexpr auto logic_flags = [] {
     return table;
 }();
 
+/// The same without parity.
+inline constexpr auto plain_flags = [] {
+    std::array<std::uint8_t, 256> table = logic_flags;
+    for (std::uint8_t& flags : table) {
+        flags &= ~flag::pv;
+    }
+    return table;
+}();
+
+/// H, V and C of a sum, by the carries into its bits 4 to 8.
+inline constexpr auto carry_flags = [] {
+    std::array<std::uint8_t, 32> table{};
+    for (unsigned index = 0; index < table.size(); ++index) {
+        const unsigned carries = index << 4;
+        table[index] =
+            (carries & flag::h) | ((carries >> 5 ^ carries >> 6) & flag::pv) | (carries >> 8 & flag::c);
+    }
+    return table;
+}();
+
 constexpr unsigned value_flags(std::uint8_t value) {
-    return logic_flags[value] & ~flag::pv;
+    return plain_flags[value];
 }
 
 constexpr unsigned parity(std::uint8_t value) {
@@ -37,9 +57,7 @@ constexpr void set_flags(State& state, unsigned flags) {
 
 /// The flags of `result`, which is `left` plus or minus `right` and a carry, not yet cut to a byte.
 constexpr unsigned sum_flags(unsigned left, unsigned right, unsigned result) {
-    const unsigned carries = left ^ right ^ result;
-    const unsigned overflow = (carries >> 5 ^ carries >> 6) & flag::pv;
-    return value_flags(result) | (carries & flag::h) | overflow | (carries >> 8 & flag::c);
+    return value_flags(result) | carry_flags[(left ^ right ^ result) >> 4 & 0x1F];
 }
 
 constexpr std::uint8_t add(State& state, unsigned left, unsigned right, unsigned carry = 0) {
@@ -74,12 +92,21 @@ constexpr void accumulate(State& state, std::uint8_t value) {
     }
 }
 
+/// The flags of INC or DEC of each value, but for the carry.
+template <bool down>
+inline constexpr auto count_flags = [] {
+    std::array<std::uint8_t, 256> table{};
+    for (unsigned value = 0; value < table.size(); ++value) {
+        table[value] = (sum_flags(value, 1, down ? value - 1 : value + 1) & ~flag::c) | (down ? flag::n : 0);
+    }
+    return table;
+}();
+
 /// INC and DEC, which leave the carry alone.
 template <bool down>
 constexpr std::uint8_t count(State& state, std::uint8_t value) {
-    const unsigned result = down ? value - 1U : value + 1U;
-    set_flags(state, (sum_flags(value, 1, result) & ~flag::c) | (state.f & flag::c) | (down ? flag::n : 0));
-    return result;
+    set_flags(state, count_flags<down>[value] | (state.f & flag::c));
+    return down ? value - 1 : value + 1;
 }
 
 /// ADC HL and SBC HL: a byte at a time, as the chip does it.

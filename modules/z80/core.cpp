@@ -69,7 +69,7 @@ void enter_interrupt(Machine& cpu) {
     if (unusual && run_unusual_step(unit, last)) [[unlikely]] {
         return;
     }
-    Machine cpu{unit, unit.port.credit, state.pc, most, last.q};
+    Machine cpu{unit, unit.port.credit, state.pc, unusual ? 1 : most, last.q};
     const std::uint8_t opcode = cpu.fetch_opcode();
     cpu.execute(plain_instructions[opcode], state.hl);
 }

@@ -155,7 +155,7 @@ void run_first_quarter(Machine& cpu, std::uint16_t& hl) {
 template <unsigned y, unsigned z, bool indexed>
 void run_move(Machine& cpu, std::uint16_t& hl) {
     if constexpr (y == in_memory && z == in_memory) {
-        cpu.state.last.event = Event::halted;
+        cpu.raise(Event::halted);
     } else if constexpr (y == in_memory) {
         cpu.write(operand_address<indexed>(cpu, hl), cpu.get(z, cpu.state.hl));
     } else {
@@ -220,7 +220,7 @@ void run_push_column(Machine& cpu, std::uint16_t& hl) {
         call_absolute(cpu, true);
     } else {
         // A run of prefixes may never end, so each further one is a step of its own.
-        state.last.event = y == 3 ? Event::ix_prefix : Event::iy_prefix;
+        cpu.raise(y == 3 ? Event::ix_prefix : Event::iy_prefix);
     }
 }
 
@@ -266,7 +266,7 @@ void run_opcode(Machine& cpu, std::uint16_t& hl) {
     }
 }
 
-template <std::uint16_t State::*index>
+template <std::uint16_t State::* index>
 [[gnu::flatten]] void index_prefix(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps,
                                    std::uint16_t& /*hl*/, unsigned last_q) {
     Machine cpu{unit, credit, static_cast<std::uint16_t>(pc), steps, last_q};

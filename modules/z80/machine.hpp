@@ -6,7 +6,8 @@
 namespace cyclescope::z80 {
 
 /// The rest of an instruction whose opcode has been fetched. It goes straight on to the next, for `steps` in
-/// all at most. The arguments stay in the host's registers meanwhile. After a prefix, IX or IY stands in for HL.
+/// all at most. The arguments stay in the host's registers meanwhile. After a prefix, IX or IY stands in for
+/// HL.
 using Instruction = void(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl,
                          unsigned last_q);
 
@@ -25,8 +26,8 @@ constexpr bool needs_attention(const State& state) {
 
 /// The machine cycles that instructions are made of. Private to the core.
 ///
-/// One exists for the length of an instruction. Its `pc` and `credit` stand for those of the State and the Port
-/// until finish().
+/// One exists for the length of an instruction. Its `pc` and `credit` stand for those of the State and the
+/// Port until finish().
 struct Machine {
     Unit& unit;
     bus::Credit credit;
@@ -53,7 +54,7 @@ struct Machine {
     /// Goes on to the next instruction if it can be fetched inline, or else returns to the Core.
     void dispatch() {
         std::uint8_t* opcode = nullptr;
-        if (--steps == 0 || needs_attention(state) || !try_m1(pc, opcode)) [[unlikely]] {
+        if (--steps == 0 || !try_m1(pc, opcode)) [[unlikely]] {
             finish();
             return;
         }
@@ -61,6 +62,12 @@ struct Machine {
         last_q = state.last.q;
         state.last = {};
         execute(plain_instructions[*opcode], state.hl);
+    }
+
+    /// Ends the instruction with an event, which the Core then deals with.
+    void raise(Event event) {
+        state.last.event = event;
+        steps = 1;
     }
 
     /// An M1 cycle: a read and a refresh, in four T-states.
@@ -210,11 +217,13 @@ private:
         finish();
         data = transact(port, kind, address, data, clocks, pins);
         credit = port.credit;
+        steps = needs_attention(state) ? 1 : steps; // the Handler may have moved an input
         return data;
     }
 
     [[gnu::noinline]] static std::uint8_t transact(bus::Port& port, bus::Access kind, std::uint16_t address,
-                                                   std::uint8_t data, std::uint16_t clocks, std::uint16_t pins) {
+                                                   std::uint8_t data, std::uint16_t clocks,
+                                                   std::uint16_t pins) {
         bus::BusCycle cycle{.address = address, .data = data, .kind = kind, .pins = pins, .clocks = clocks};
         // Inline cycles do not keep the last data, so the data pins are taken to be pulled up.
         port.open_bus = 0xFF;
@@ -225,8 +234,8 @@ private:
 
 /// Makes an Instruction of a function that lists its machine cycles.
 template <void (*body)(Machine&, std::uint16_t& hl)>
-[[gnu::flatten]] void instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl,
-                                  unsigned last_q) {
+[[gnu::flatten]] void instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps,
+                                  std::uint16_t& hl, unsigned last_q) {
     Machine cpu{unit, credit, static_cast<std::uint16_t>(pc), steps, last_q};
     body(cpu, hl);
     cpu.dispatch();

@@ -111,9 +111,16 @@ void Arbiter::acknowledge_interrupt(Tick at) {
 }
 
 Tick Arbiter::lend_bus(bus::BusCycle& cycle, Tick asked) {
-    if (unnoticed_ && !main_bus.is_direct(cycle) && !video_.is_psg_write(cycle)) {
-        return never;
+    if (!area::cartridge.holds(cycle.address) || !main_bus.is_direct(cycle)) {
+        return unnoticed_ && !video_.is_psg_write(cycle) ? never : lend_bus_for_device(cycle, asked);
     }
+    const Tick granted = std::max(asked, taken_until_);
+    main_bus.transport(cycle, granted);
+    taken_until_ = granted + stolen_ticks;
+    return granted - asked + z80_wait_ticks;
+}
+
+Tick Arbiter::lend_bus_for_device(bus::BusCycle& cycle, Tick asked) {
     const Tick granted = std::max(asked, taken_until_);
     Tick held = 0;
     if (area::z80.holds(cycle.address)) {

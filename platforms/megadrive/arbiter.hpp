@@ -28,6 +28,7 @@ public:
     Tick next_event() const { return next_event_; }
     /// Makes advance() due, after a cycle that may have changed an input of the Z80.
     void reconsider() { next_event_ = 0; }
+    bool is_reconsidering() const { return next_event_ == 0; }
     /// Lets all happen that is due by `now`. The 68000 has been off its bus since `bus_free`.
     void advance(Tick now, Tick bus_free);
     /// Brings the Z80 and the VDP up to `now`, after advance().
@@ -74,6 +75,7 @@ public:
 
 private:
     Tick lend_bus(bus::BusCycle& cycle, Tick asked) override;
+    [[gnu::noinline]] Tick lend_bus_for_device(bus::BusCycle& cycle, Tick asked);
     std::uint8_t peek(std::uint32_t address) override;
 
     Tick next_video_event() const { return std::min(ipl_change_, z80_interrupt_change_); }

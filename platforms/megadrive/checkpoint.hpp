@@ -3,7 +3,7 @@
 #include "modules/z80/core.hpp"
 #include "platforms/megadrive/sound_bus.hpp"
 
-#include <optional>
+#include <vector>
 
 namespace cyclescope::megadrive {
 
@@ -21,12 +21,15 @@ public:
         : core_(core), port_(port), sound_bus_(sound_bus) {}
 
     void take();
-    /// Goes back to it. The answers noted since then come again from next_answer().
+    /// Goes back to it. The answers noted since then come again from repeat().
     void rewind();
 
     void note(Answer answer);
-    std::optional<Answer> next_answer() {
-        return repeated_ < answers_.size() ? std::optional(answers_[repeated_++]) : std::nullopt;
+    /// Gives the next of those, if one is left.
+    bool repeat(Answer& answer) {
+        const bool left = repeated_ < answers_.size();
+        answer = left ? answers_[repeated_++] : answer;
+        return left;
     }
 
     /// Call it just after take(). Runs a few instructions; if they come back to the checkpoint, the Z80 can

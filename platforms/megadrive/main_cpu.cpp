@@ -116,47 +116,73 @@ void MainCpu::run_owed_cycle(bus::BusCycle& cycle) {
 }
 
 [[gnu::flatten]] int MainCpu::read(std::uint32_t address, unsigned bytes) {
-    return hasten({.address = address, .kind = bus::Access::read, .bytes = static_cast<std::uint8_t>(bytes)});
+    if (area::vdp.holds(address)) {
+        return hasten_vdp<bus::Access::read>(address, bytes, 0);
+    }
+    return hasten({address, 0, bus::Access::read, static_cast<std::uint8_t>(bytes)});
 }
 
 [[gnu::flatten]] int MainCpu::write(std::uint32_t address, unsigned bytes, std::uint16_t data) {
+    if (area::vdp.holds(address)) {
+        return hasten_vdp<bus::Access::write>(address, bytes, data);
+    }
     return hasten({address, data, bus::Access::write, static_cast<std::uint8_t>(bytes)});
 }
 
 int MainCpu::hasten(bus::BusCycle cycle) {
     std::uint8_t* const memory = find_memory(cycle);
-    if (memory == nullptr && (is_fetch(cycle.kind) || !area::vdp.holds(cycle.address))) {
+    if (memory == nullptr || !await_z80()) {
         return declined;
     }
-    if (arbiter_.bus_taken(port_.now())) {
-        if (arbiter_.dma_active()) {
+    const Tick start = port_.now();
+    is_write(cycle.kind) ? store(cycle, memory) : load(cycle, memory);
+    end_hastened(start, refresh_.wait(cycle.address, start), access_clocks, true);
+    return cycle.data;
+}
+
+template <bus::Access kind>
+int MainCpu::hasten_vdp(std::uint32_t address, unsigned bytes, std::uint16_t data) {
+    bus::BusCycle cycle{address, data, kind, static_cast<std::uint8_t>(bytes)};
+    if (port_.credit < plain_cost) { // it reaches the horizon
+        if (!await_z80()) {
             return declined;
         }
-        await_bus();
+        refresh_.wait(area::vdp.first, port_.now()); // which only takes the cartridge's up
     }
-    const Tick start = port_.now();
-    const Tick refresh = refresh_.wait(cycle.address, start);
-    if (memory == nullptr) {
-        show_open_bus(cycle);
-        take_reply(cycle, arbiter_.access_vdp(cycle, start));
-        end_hastened(port_.now(), refresh, access_clocks, true);
-    } else {
-        is_write(cycle.kind) ? store(cycle, memory) : load(cycle, memory);
-        end_hastened(start, refresh, access_clocks, true);
+    show_open_bus(cycle);
+    take_reply(cycle, arbiter_.access_vdp(cycle, port_.now()));
+    if (arbiter_.is_reconsidering() || !bus::Port::try_pay(port_.credit, plain_cost)) {
+        end_hastened(port_.now(), 0, access_clocks, true);
     }
     return cycle.data;
+}
+
+/// False if it is the VDP that has the bus.
+bool MainCpu::await_z80() {
+    const Tick now = port_.now();
+    if (arbiter_.bus_taken(now)) {
+        if (arbiter_.dma_active()) {
+            return false;
+        }
+        port_.leap(bus::Stall::bus_granted, arbiter_.wait_for_z80(now), 0, 0);
+    }
+    return true;
 }
 
 /// `now` is the Port's time.
 void MainCpu::end_hastened(Tick now, Tick refresh, unsigned clocks, bool on_bus) {
     const Tick end = now + refresh + Tick{clocks} * m68000_period;
     if (end >= arbiter_.next_event()) [[unlikely]] {
-        port_.leap(bus::Stall::refresh, refresh, clocks, 0);
-        advance_arbiter(on_bus ? end : now);
-        port_.set_horizon(horizon_at(end));
+        end_with_arbiter(refresh, clocks, on_bus ? end : now);
     } else {
         port_.leap(bus::Stall::refresh, refresh, clocks, horizon_at(end));
     }
+}
+
+[[gnu::flatten]] void MainCpu::end_with_arbiter(Tick refresh, unsigned clocks, Tick bus_free) {
+    port_.leap(bus::Stall::refresh, refresh, clocks, 0);
+    advance_arbiter(bus_free);
+    port_.set_horizon(horizon_at(port_.now()));
 }
 
 void MainCpu::take_turn() {
@@ -223,7 +249,7 @@ Reply MainCpu::transport(bus::BusCycle& cycle) {
     return master.transport(cycle, port_.now());
 }
 
-[[gnu::flatten]] void MainCpu::advance_arbiter(Tick bus_free) {
+void MainCpu::advance_arbiter(Tick bus_free) {
     arbiter_.advance(port_.now(), bus_free);
     if (const Arbiter::Interrupt pins = arbiter_.interrupt(); pins.level != core_.state().interrupts.level) {
         core_.set_ipl(pins.level, pins.since);

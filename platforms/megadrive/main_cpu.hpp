@@ -42,12 +42,16 @@ private:
     int read(std::uint32_t address, unsigned bytes) override;
     int write(std::uint32_t address, unsigned bytes, std::uint16_t data) override;
     int hasten(bus::BusCycle cycle);
-    void end_hastened(Tick start, Tick refresh, unsigned clocks, bool on_bus);
+    template <bus::Access kind>
+    [[gnu::flatten, gnu::noinline]] int hasten_vdp(std::uint32_t address, unsigned bytes, std::uint16_t data);
+    void end_hastened(Tick now, Tick refresh, unsigned clocks, bool on_bus);
+    [[gnu::noinline]] void end_with_arbiter(Tick refresh, unsigned clocks, Tick bus_free);
 
     void take_turn();
     void catch_up();
-    [[gnu::noinline]] void await_bus();
-    [[gnu::noinline]] void advance_arbiter(Tick bus_free);
+    void await_bus();
+    bool await_z80();
+    void advance_arbiter(Tick bus_free);
     bus::Response run_cycle(bus::BusCycle& cycle);
     void run_owed_cycle(bus::BusCycle& cycle);
     std::uint8_t* find_memory(const bus::BusCycle& cycle);

@@ -140,7 +140,7 @@ void Sound::start_stretch() {
     if (interrupt_change_ > port_.now() + last_stretch) {
         ahead_until_ = std::min(ahead_until_, interrupt_change_ - last_stretch);
     }
-    set_horizon();
+    port_.set_horizon(horizon());
     if (ahead_) {
         lead_ = std::min(2 * lead_, longest_lead);
         checkpoint_.take();
@@ -150,31 +150,52 @@ void Sound::start_stretch() {
 
 [[gnu::flatten]] bus::Response Sound::transact(bus::BusCycle& cycle) {
     ++served_;
-    if (order_ != Order::rewind && serve(cycle)) [[likely]] {
-        set_horizon();
+    if (ahead_ && !SoundBus::is_shared(cycle)) {
+        sound_bus_.serve(cycle, port_.now());
+        end_cycle(cycle, 0);
     } else {
-        port_.set_horizon(0);
+        serve_in_turn(cycle);
     }
     return bus::Response::done;
 }
 
-bool Sound::serve(bus::BusCycle& cycle) {
-    if (SoundBus::is_shared(cycle)) {
-        if (!await_turn(cycle) || !use_main_bus(cycle)) {
-            return false;
-        }
-    } else if (ahead_ || await_turn(cycle)) {
-        sound_bus_.serve(cycle, port_);
-    } else {
-        return false;
+[[gnu::flatten]] void Sound::serve_in_turn(bus::BusCycle& cycle) {
+    if (order_ == Order::rewind || !await_turn(cycle)) {
+        return;
     }
-    // /INT is sampled as the last T-state begins, and must be known up to there.
+    if (!SoundBus::is_shared(cycle)) {
+        sound_bus_.serve(cycle, port_.now());
+        end_cycle(cycle, 0);
+        return;
+    }
+    Checkpoint::Answer answer{};
+    if (checkpoint_.repeat(answer) || ask_main_bus(cycle, answer)) {
+        if (ahead_) {
+            checkpoint_.note(answer);
+        }
+        cycle.data = answer.data;
+        end_cycle(cycle, answer.wait);
+    }
+}
+
+void Sound::end_cycle(const bus::BusCycle& cycle, Tick wait) {
+    if (tracer_) [[unlikely]] {
+        port_.stall(bus::Stall::slow_region, std::exchange(wait, 0));
+    }
+    port_.leap(bus::Stall::slow_region, wait, cycle.clocks, horizon());
+    if (interrupt_change_ <= port_.now() - z80_period) [[unlikely]] {
+        await_interrupt_line();
+    }
+}
+
+/// /INT is sampled as the last T-state begins, and must be known up to there.
+void Sound::await_interrupt_line() {
     while (interrupt_change_ <= port_.now() - z80_period) {
         if (!suspend()) {
-            return false;
+            return;
         }
     }
-    return true;
+    port_.set_horizon(horizon());
 }
 
 bool Sound::await_turn(const bus::BusCycle& cycle) {
@@ -193,36 +214,20 @@ bool Sound::await_turn(const bus::BusCycle& cycle) {
     return true;
 }
 
-bool Sound::use_main_bus(bus::BusCycle& cycle) {
-    std::optional<Checkpoint::Answer> answer = checkpoint_.next_answer();
-    if (!answer) {
-        answer = ask_main_bus(cycle);
-    }
-    if (!answer) {
-        return false;
-    }
-    if (ahead_) {
-        checkpoint_.note(*answer);
-    }
-    cycle.data = answer->data;
-    port_.stall(bus::Stall::slow_region, answer->wait);
-    port_.spend(cycle.clocks);
-    return true;
-}
-
-std::optional<Checkpoint::Answer> Sound::ask_main_bus(bus::BusCycle cycle) {
+bool Sound::ask_main_bus(bus::BusCycle cycle, Checkpoint::Answer& answer) {
     const std::uint32_t address = cycle.address;
     do {
         if (bus_free_ != never) {
-            const Tick asked = std::max(port_.now(), bus_free_);
+            const Tick now = port_.now();
+            const Tick asked = std::max(now, bus_free_);
             cycle.address = sound_bus_.shared_address(address);
             if (const Tick wait = window_->lend_bus(cycle, asked); wait != never) {
-                return {{static_cast<std::uint8_t>(cycle.data),
-                         round_up(asked + wait - port_.now(), z80_period)}};
+                answer = {static_cast<std::uint8_t>(cycle.data), round_up(asked + wait - now, z80_period)};
+                return true;
             }
         }
     } while (suspend());
-    return std::nullopt;
+    return false;
 }
 
 void Sound::hand_back() {
@@ -232,10 +237,14 @@ void Sound::hand_back() {
 
 bool Sound::suspend() {
     hand_back();
+    if (order_ == Order::none) [[likely]] {
+        return true;
+    }
     if (order_ == Order::reset) {
         throw Abandon{};
     }
-    return order_ == Order::none;
+    port_.set_horizon(0);
+    return false;
 }
 
 } // namespace cyclescope::megadrive

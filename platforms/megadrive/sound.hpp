@@ -80,14 +80,15 @@ private:
     [[noreturn]] void run();
     void start_stretch();
     bus::Response transact(bus::BusCycle& cycle) override;
-    bool serve(bus::BusCycle& cycle);
+    [[gnu::noinline]] void serve_in_turn(bus::BusCycle& cycle);
+    void end_cycle(const bus::BusCycle& cycle, Tick wait);
+    [[gnu::noinline]] void await_interrupt_line();
     bool await_turn(const bus::BusCycle& cycle);
-    bool use_main_bus(bus::BusCycle& cycle);
-    std::optional<Checkpoint::Answer> ask_main_bus(bus::BusCycle cycle);
+    bool ask_main_bus(bus::BusCycle cycle, Checkpoint::Answer& answer);
     void hand_back();
     bool suspend();
     void obey_order();
-    void set_horizon() { port_.set_horizon(std::min(ahead_ ? ahead_until_ : limit_, interrupt_change_)); }
+    Tick horizon() const { return std::min(ahead_ ? ahead_until_ : limit_, interrupt_change_); }
 
     SoundBus sound_bus_;
     bus::Port port_{*this, z80::geometry, z80_period};

@@ -75,14 +75,13 @@ struct SoundBus {
         }
     }
 
-    /// Serves a Z80 cycle that is not shared, time included. No chip answers I/O or an acknowledge.
-    void serve(bus::BusCycle& cycle, bus::Port& port) {
+    /// Serves a Z80 cycle that is not shared. No chip answers I/O or an acknowledge.
+    void serve(bus::BusCycle& cycle, Tick start) {
         if (is_memory(cycle.kind) && is_write(cycle.kind)) {
-            write(cycle.address, cycle.data, port.now() + 2 * z80_period);
+            write(cycle.address, cycle.data, start + 2 * z80_period);
         } else if (is_memory(cycle.kind)) {
-            cycle.data = read(cycle.address, port.now() + 2 * z80_period);
+            cycle.data = read(cycle.address, start + 2 * z80_period);
         }
-        port.spend(cycle.clocks);
     }
 };
 

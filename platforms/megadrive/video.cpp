@@ -32,7 +32,7 @@ Video::Video(const sc_core::sc_module_name& name, platforms::Region region,
     : sc_module(name), vdp_(region == platforms::Region::pal ? vdp::Region::pal : vdp::Region::ntsc, *this),
       end_frame_(std::move(end_frame)) {}
 
-std::uint16_t Video::dma_read(std::uint32_t address, Tick at) {
+[[gnu::flatten]] std::uint16_t Video::dma_read(std::uint32_t address, Tick at) {
     bus::BusCycle cycle{.address = address, .data = 0xFFFF, .kind = bus::Access::read, .bytes = 2};
     if (address < area::z80.first || area::ram_and_mirrors.holds(address)) {
         dma.transport(cycle, at);
