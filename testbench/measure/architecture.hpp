@@ -40,12 +40,13 @@ public:
     const Field& field_of(unsigned lane) const { return fields_[lane]; }
     /// Removes the first field from `lanes`, which is not empty, and gives it.
     Field take_field(Lanes& lanes) const {
-        unsigned lane = std::countr_zero(lanes);
-        Field field = fields_[lane];
-        for (++lane; ((lanes & joined_) >> lane & 1) != 0; ++lane) {
-            field.mask |= fields_[lane].mask;
-            field.lanes |= fields_[lane].lanes;
-        }
+        const unsigned lane = std::countr_zero(lanes);
+        const Field& low = fields_[lane];
+        const Field& high = fields_[lane + std::countr_one((lanes & joined_) >> lane >> 1)];
+        // Joined lanes leave no gap in their register.
+        const Field field{low.index,
+                          low.mask | high.mask | ((high.mask & -high.mask) - (low.mask & -low.mask)),
+                          high.lanes | (high.lanes - low.lanes)};
         lanes &= ~field.lanes;
         return field;
     }

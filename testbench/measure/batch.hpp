@@ -27,22 +27,23 @@ struct Batch {
         Tick total_ticks = 0;
     };
 
-    struct Write {
-        std::uint32_t address;
-        std::uint8_t value; ///< at the end of the run
-    };
-
     /// The final values of a register that some check names.
     struct Output {
         unsigned index = 0;
         std::array<std::uint32_t, expression::column_height> values{};
     };
 
-    /// What a run wrote after the point where they part.
-    std::span<const Write> writes_of(unsigned row) const {
-        return {writes.data() + first_writes[row], writes.data() + first_writes[row + 1]};
+    /// What a run wrote after the point where they part, newest first.
+    std::span<const Change> writes_of(unsigned row) const {
+        return writes.entries().subspan(first_writes[row], first_writes[row + 1] - first_writes[row]);
     }
 
+    void admit(const Progress& end) {
+        pending |= end.pending;
+        modes |= 1U << end.mode;
+    }
+
+    std::uint64_t number = 0; ///< counts from 1
     Slot slot;
     std::uint64_t first_choice = 0; ///< that of row 0
     unsigned size = 0;
@@ -53,7 +54,7 @@ struct Batch {
     Lanes pending = 0;  ///< at the end of any of those
     unsigned modes = 0; ///< a bit for each ModeKey in which one of those ended
     std::vector<Output> outputs;
-    std::vector<Write> writes;
+    Journal writes;
     std::array<std::size_t, expression::column_height + 1> first_writes{};
     std::array<std::uint64_t, expression::column_height> failed{}; ///< a bit for each check
 };

@@ -101,7 +101,7 @@ Rows BatchNames::read_byte(const Column& address, unsigned offset, bool initial,
     const auto before = [&](unsigned row) {
         return source.fixed | (batch_.values[row] >> source.slot_shift & source.slot_mask);
     };
-    const bool rewritten = !initial && !batch_.writes.empty();
+    const bool rewritten = !initial && batch_.writes.size() != 0;
     if (address.uniform()) {
         source = source_of(address[0] + offset, initial);
         if (!rewritten) {
@@ -115,9 +115,8 @@ Rows BatchNames::read_byte(const Column& address, unsigned offset, bool initial,
         if (!address.uniform()) {
             source = source_of(static_cast<std::uint32_t>(address[row]) + offset, initial);
         }
-        const std::span<const Batch::Write> writes =
-            batch_.writes_of(row).first(rewritten ? batch_.writes_of(row).size() : 0);
-        if (const auto write = std::ranges::find(writes, source.place, &Batch::Write::address);
+        const std::span<const Change> writes = rewritten ? batch_.writes_of(row) : std::span<const Change>();
+        if (const auto write = std::ranges::find(writes, source.place, &Change::address);
             write != writes.end()) {
             result.set(row, write->value);
         } else {

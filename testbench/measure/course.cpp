@@ -3,22 +3,6 @@
 namespace cyclescope::measure {
 namespace {
 
-std::uint32_t stack_pointer_of(const Arrival& arrival) {
-    return arrival.whereabouts >> 32;
-}
-
-/// A lane that the instruction only may overwrite needs its initial value now, yet is an input only if
-/// something reads it later.
-void plan_step(Stage& stage, const Decoded& instruction) {
-    const Progress& progress = stage.progress;
-    stage.instruction = instruction;
-    stage.needs = instruction.reads & progress.pending;
-    stage.doubts = instruction.changes & progress.pending &
-                   ~(instruction.reads | instruction.writes | progress.doubtful);
-    stage.may_return = instruction.flow == isa::Flow::returns && progress.depth <= 0;
-    stage.plain = (stage.needs | stage.doubts) == 0 && !stage.may_return && instruction.complete;
-}
-
 void join(Stage& stage, const Arrival& arrival, Stage& next) {
     auto* const exit = std::ranges::find(stage.exits, nullptr, &Stage::Exit::next);
     if (exit == stage.exits.end() || !stage.kept || !next.kept) {
@@ -26,13 +10,25 @@ void join(Stage& stage, const Arrival& arrival, Stage& next) {
     }
     *exit = {arrival, &next};
     auto* const link = std::ranges::find(stage.links, nullptr, &bus::Waypoint::Link::next);
-    if (link != stage.links.end() && next.plain && next.progress.mode == stage.progress.mode &&
+    const bool plain = next.progress.end == End::running && (next.needs | next.doubts) == 0 && !next.careful;
+    if (link != stage.links.end() && plain && next.progress.mode == stage.progress.mode &&
         next.progress.timing == stage.progress.timing) {
-        *link = {arrival.whereabouts, &next};
+        *link = {arrival.where(), &next};
     }
 }
 
 } // namespace
+
+Course::Course(const Subject& subject, const Architecture& architecture, const Platform& platform,
+               const Processor& processor, CodeMap& code, bool stops_at_jumps)
+    : subject_(subject), architecture_(architecture), platform_(platform), processor_(processor), code_(code),
+      stops_at_jumps_(stops_at_jumps) {
+    // The caller is taken to be in the same memory as the snippet, which decides the time of the last
+    // prefetch.
+    for (unsigned byte = 0; byte < return_address_.size(); ++byte) {
+        return_address_[byte] = subject.entry_pc >> architecture.shift_of_byte(byte, return_address_.size());
+    }
+}
 
 std::size_t Course::Hash::operator()(const Progress& progress) const {
     std::uint64_t hash = 0;
@@ -48,8 +44,8 @@ Stage* Course::first(Lanes pending, const Arrival& arrival) {
     Progress progress{.pending = pending,
                       .watched = subject_.from,
                       .last = subject_.entry,
-                      .entry_stack = stack_pointer_of(arrival),
-                      .mode = arrival.mode};
+                      .entry_stack = arrival.stack_pointer(),
+                      .mode = arrival.mode()};
     if (subject_.from == Subject::nowhere || subject_.from == subject_.entry) {
         pass_watched(progress);
     }
@@ -74,8 +70,41 @@ Stage* Course::at(const Progress& progress) {
     return &stage;
 }
 
-Stage* Course::as_patched(Stage* stage, const Processor& processor) {
-    const std::optional<Decoded> instruction = code_.as_patched(stage->instruction, processor);
+/// With the place, and not the address.
+StackTop Course::stack_top(const Progress& progress, const InstructionBytes& bytes) const {
+    StackTop top = processor_.stack_top(progress.entry_stack - progress.depth, progress.mode, bytes);
+    top.address = platform_.locate(top.address).address & architecture_.address_mask;
+    return top;
+}
+
+Span Course::return_places(const Progress& progress, const InstructionBytes& bytes) const {
+    const StackTop top = stack_top(progress, bytes);
+    return {top.address + top.status_bytes, top.address + top.status_bytes + top.address_bytes};
+}
+
+void Course::plan_step(Stage& stage, const Decoded& instruction) const {
+    const Progress& progress = stage.progress;
+    stage.instruction = instruction;
+    stage.needs = instruction.reads & progress.pending;
+    // A lane that it only may overwrite needs its initial value now, yet is an input only if something reads
+    // it.
+    stage.doubts = instruction.changes & progress.pending &
+                   ~(instruction.reads | instruction.writes | progress.doubtful);
+
+    const bool at_top = instruction.flow == isa::Flow::returns && progress.depth <= 0;
+    if (at_top) {
+        const StackTop top = stack_top(progress, instruction.bytes);
+        stage.return_frame = {top.address, top.status_bytes, return_address_};
+    }
+    // A snippet that has moved its stack may also return to an address that it pushed itself.
+    stage.may_return = at_top && (progress.depth != 0 || progress.open_calls != 0);
+    stage.frame = at_top && !stage.may_return ? &stage.return_frame : nullptr;
+    stage.careful =
+        stage.may_return || !instruction.complete || (stops_at_jumps_ && instruction.flow != isa::Flow::next);
+}
+
+Stage* Course::as_patched(Stage* stage) {
+    const std::optional<Decoded> instruction = code_.as_patched(stage->instruction, processor_);
     if (!instruction) {
         return stage;
     }
@@ -93,25 +122,25 @@ Stage* Course::after(Stage& stage, const Arrival& arrival) {
 
 Progress Course::advanced(const Stage& stage, const Arrival& arrival) {
     const Decoded& instruction = stage.instruction;
-    const std::uint32_t pc = arrival.whereabouts & architecture_.address_mask;
+    const std::uint32_t pc = arrival.pc() & architecture_.address_mask;
     Progress progress = stage.progress;
     progress.pending &= ~(instruction.reads | instruction.writes);
     progress.doubtful |= stage.doubts;
     progress.changed |= instruction.changes;
-    progress.mode = arrival.mode;
+    progress.mode = arrival.mode();
     stage.original->visits |=
         instruction.traits |
         (pc - progress.last == instruction.length ? visit::fell_through : visit::went_elsewhere);
 
     if (!instruction.complete) {
         progress.end = End::incomplete;
-    } else if (arrival.returned) {
+    } else if (stage.frame != nullptr || arrival.returned()) {
         progress.end = End::returned;
     } else if (!instruction.ordinary) {
-        move_stack(progress, instruction, stack_pointer_of(arrival));
+        move_stack(progress, instruction, arrival.stack_pointer());
     }
-    if (arrival.event != 0) {
-        progress.event = arrival.event;
+    if (arrival.event() != 0) {
+        progress.event = arrival.event();
         progress.end = End::event;
     } else if (pc == progress.watched && progress.end == End::running) {
         pass_watched(progress);
@@ -119,7 +148,7 @@ Progress Course::advanced(const Stage& stage, const Arrival& arrival) {
     if (progress.end != End::running) {
         return progress;
     }
-    const Decoded* const next = code_.find({pc, arrival.mode});
+    const Decoded* const next = code_.find({pc, arrival.mode()});
     if (next == nullptr || (!next->inside && (!subject_.callees_outside || progress.open_calls == 0))) {
         progress.end = leave(progress, instruction, pc);
     } else {

@@ -12,8 +12,9 @@ namespace cyclescope::measure {
 /// followed it. Where nothing has to be done between two, the core goes from one to the other by itself.
 class Course {
 public:
-    Course(const Subject& subject, const Architecture& architecture, CodeMap& code)
-        : subject_(subject), architecture_(architecture), code_(code) {}
+    /// With `stops_at_jumps`, each instruction that may not fall through is taken alone.
+    Course(const Subject& subject, const Architecture& architecture, const Platform& platform,
+           const Processor& processor, CodeMap& code, bool stops_at_jumps);
 
     /// Where a run starts, if the CPU is at the entry.
     Stage* first(Lanes pending, const Arrival& arrival);
@@ -21,7 +22,9 @@ public:
     Stage* after(Stage& stage, const Arrival& arrival);
     Stage* at(const Progress& progress);
     /// `stage`, or if the run has written over its instruction a copy with what that now is.
-    Stage* as_patched(Stage* stage, const Processor& processor);
+    Stage* as_patched(Stage* stage);
+    /// The places from which a return takes its address, if it starts with the stack as at `progress`.
+    Span return_places(const Progress& progress, const InstructionBytes& bytes) const;
     /// Whether there may be stages that are not kept.
     bool full() const { return stages_.size() >= most_stages; }
 
@@ -33,6 +36,8 @@ private:
         std::size_t operator()(const Progress& progress) const;
     };
 
+    void plan_step(Stage& stage, const Decoded& instruction) const;
+    StackTop stack_top(const Progress& progress, const InstructionBytes& bytes) const;
     Progress advanced(const Stage& stage, const Arrival& arrival);
     void move_stack(Progress& progress, const Decoded& instruction, std::uint32_t pointer) const;
     void pass_watched(Progress& progress) const;
@@ -40,7 +45,11 @@ private:
 
     const Subject& subject_;
     const Architecture& architecture_;
+    const Platform& platform_;
+    const Processor& processor_;
     CodeMap& code_;
+    bool stops_at_jumps_;
+    std::array<std::uint8_t, 4> return_address_{};
     std::unordered_map<Progress, Stage, Hash> stages_;
     Stage spare_; ///< for when there are too many to keep
     Stage patched_;

@@ -58,7 +58,7 @@ Judge::Disagreement Judge::registers(const View& view) {
 Judge::Disagreement Judge::memory() {
     for (Machine* writer : machines_) {
         const Span free_stack = writer->stack_below(writer->progress(), writer->progress().depth);
-        for (const Memory::Undo& write : writer->writes()) {
+        for (const Change& write : writer->writes()) {
             if (free_stack.contains(write.address)) {
                 continue;
             }

@@ -15,15 +15,6 @@ std::unique_ptr<Board> load_board(const Experiment& experiment, const Subject& s
     return experiment.platform->make_board(memory);
 }
 
-/// The caller is taken to be in the same memory as the snippet, which decides the time of the last prefetch.
-std::array<std::uint8_t, 4> stacked_return_address(const Subject& subject, bool big_endian) {
-    std::array<std::uint8_t, 4> bytes{};
-    for (std::size_t byte = 0; byte < bytes.size(); ++byte) {
-        bytes[big_endian ? bytes.size() - 1 - byte : byte] = subject.entry_pc >> 8 * byte;
-    }
-    return bytes;
-}
-
 [[noreturn, gnu::noinline]] void refuse_device(std::uint32_t address,
                                                const char* why = "which cannot be set or looked at") {
     throw InputError("mem8[" + hex(address) + "] is an I/O register or open bus, " + why);
@@ -37,11 +28,11 @@ Machine::Machine(const Experiment& experiment, const Subject& subject, Chooser& 
       initial_(registers), initial_memory_(initial_memory),
       memory_(initial_memory, chooser.route, architecture_.address_bits),
       board_(load_board(experiment, subject, memory_)), port_(board_->port()), core_(board_->core()),
-      after_steps_(board_->after_step), processor_(make_processor(*board_)),
-      tap_(*experiment.platform, *board_, memory_),
-      code_(subject, architecture_, *experiment.platform, memory_), course_(subject, architecture_, code_),
-      entry_bytes_(code_.current_bytes(subject.entry)),
-      return_address_(stacked_return_address(subject, architecture_.big_endian)) {
+      processor_(make_processor(*board_)), tap_(*experiment.platform, *board_, memory_),
+      code_(subject, architecture_, *experiment.platform, memory_),
+      course_(subject, architecture_, *experiment.platform, *processor_, code_,
+              board_->after_jump != nullptr),
+      entry_bytes_(code_.current_bytes(subject.entry)) {
     before_entry_.kept = true;
 }
 
@@ -90,7 +81,7 @@ void Machine::enter() {
     entry_tick_ = port_.now();
     entry_cycles_ = port_.cycles();
     stage_ = course_.first(~initial_.knowledge.known,
-                           std::visit([](auto* core) { return arrival_of(core->state()); }, core_));
+                           std::visit([](auto* core) { return Arrival(core->state()); }, core_));
     if (progress().timing) {
         start_ = port_.account();
     }
@@ -176,9 +167,8 @@ std::uint8_t Machine::peek(std::uint32_t address) const {
     if (kind == Place::Kind::io) {
         refuse_device(address, "and so not an input");
     }
-    const std::span<const Memory::Undo> since =
-        stage_ == &before_entry_ ? std::span<const Memory::Undo>() : writes();
-    const auto first = std::ranges::find(since, place, &Memory::Undo::address);
+    const std::span<const Change> since = stage_ == &before_entry_ ? std::span<const Change>() : writes();
+    const auto first = std::ranges::find(since, place, &Change::address);
     return first == since.end() ? memory_.peek(place) : first->value;
 }
 

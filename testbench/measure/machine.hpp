@@ -105,12 +105,14 @@ public:
     std::uint8_t peek(std::uint32_t address) const;
 
     /// What the run has written, oldest first.
-    std::span<const Memory::Undo> writes() const { return std::span(memory_.journal()).subspan(presets_); }
+    std::span<const Change> writes() const { return memory_.journal().entries().subspan(presets_); }
     /// The places of the stack that a run has pushed to, from `depth` down.
     Span stack_below(const Progress& end, std::int32_t depth) const;
 
     /// After a run that returned, the places from which it took the address.
-    Span return_places() const { return return_places_; }
+    Span return_places() const {
+        return course_.return_places(progress(), code_.current_bytes(progress().last));
+    }
 
     std::uint64_t cycles() const { return port_.cycles() - start_.cycles; }
     Tick ticks() const { return port_.now() - start_.now; }
@@ -153,12 +155,14 @@ private:
     template <class Core>
     void run_batch_on(Core& core, Batch& batch, Rows assumed, std::size_t choices, Lanes unclobbered);
     template <class Core>
-    void go_on(Core& core, Stage* stage, std::uint64_t steps);
+    Arrival take_steps(Core& core, Stage& stage, std::uint64_t last_step);
     template <class Core>
-    Arrival step_with_care(Core& core, const Stage& stage);
+    Arrival step_with_care(Core& core, Stage& stage);
+    std::uint64_t last_step(std::uint64_t more) const;
+    void arrive(const Arrival& arrival, std::uint64_t first_step);
+    Stage* end_row(Batch& batch, const Arrival& arrival, std::uint64_t first_step);
     std::uint32_t slot_bits(const Slot& slot) const;
-    bool fits_batch(const Batch& batch, unsigned row, std::size_t choices, Lanes unclobbered);
-    void keep_writes(Batch& batch, std::size_t first);
+    bool clobbers(const Batch& batch, unsigned row, Lanes suspects);
     void end_with(End end, std::uint32_t last);
     End check_progress();
     void finish();
@@ -175,16 +179,15 @@ private:
     std::unique_ptr<Board> board_;
     bus::Port& port_;
     Board::AnyCore core_;
-    bool after_steps_; ///< the board has an after_step
     std::unique_ptr<Processor> processor_;
     MemoryTap tap_;
     CodeMap code_;
     Course course_;
     InstructionBytes entry_bytes_;
-    std::array<std::uint8_t, 4> return_address_;
     std::unique_ptr<bus::Probe> tracer_;
     std::array<Located, 64> located_;
 
+    Leg careful_leg_;
     Stage before_entry_;
     Stage* stage_ = &before_entry_;
     std::uint64_t instructions_ = 0;
@@ -196,7 +199,6 @@ private:
     Tick entry_tick_ = 0;
     std::uint64_t entry_cycles_ = 0;
     std::size_t presets_ = 0;
-    Span return_places_;
     std::array<Landmark, 64> landmarks_; ///< one for each power of two of instructions
 };
 

@@ -13,22 +13,45 @@ constexpr Progress left_out_by_assumption{.end = End::not_assumed};
 
 } // namespace
 
-/// Runs the instruction at `stage`, whose lanes are in place, and up to `steps` more if their way is known.
+/// The step up to which the core may go by itself: `more` after this one, or to the next check.
+inline std::uint64_t Machine::last_step(std::uint64_t more) const {
+    return chooser_.route.step + std::min(more, ~instructions_ % instructions_between_checks);
+}
+
+/// Runs the instruction at `stage`, whose lanes are in place, and more if their way is known. It leaves the
+/// route at the last of them.
 template <class Core>
-[[gnu::always_inline]] inline void Machine::go_on(Core& core, Stage* stage, std::uint64_t steps) {
-    bus::Route& route = chooser_.route;
-    const std::uint64_t first_step = route.step - instructions_;
-    Arrival arrival;
-    if (stage->may_return || !stage->instruction.complete || after_steps_) [[unlikely]] {
-        arrival = step_with_care(core, *stage);
-    } else {
-        route.at = stage;
-        route.last = route.step + std::min(steps, ~instructions_ % instructions_between_checks);
-        core.follow(route);
-        stage = static_cast<Stage*>(route.at);
-        arrival = arrival_of(core.state());
+[[gnu::always_inline]] inline Arrival Machine::take_steps(Core& core, Stage& stage, std::uint64_t last_step) {
+    if (stage.careful) [[unlikely]] {
+        return step_with_care(core, stage);
     }
-    instructions_ = ++route.step - first_step;
+    chooser_.route.at = &stage;
+    chooser_.route.last = last_step;
+    core.follow(chooser_.route);
+    return Arrival(core.state());
+}
+
+template <class Core>
+Arrival Machine::step_with_care(Core& core, Stage& stage) {
+    const bool returns = stage.may_return && !memory_.written(stage.return_frame.top);
+    if (stage.instruction.complete) {
+        careful_leg_.frame = returns ? &stage.return_frame : stage.frame;
+        chooser_.route.at = &careful_leg_;
+        const std::uint64_t before = port_.cycles();
+        core.step();
+        if (board_->after_jump) {
+            board_->after_jump(stage.instruction.bytes[0], port_.cycles() - before);
+        }
+    }
+    chooser_.route.at = &stage;
+    return Arrival(core.state(), returns);
+}
+
+/// Takes note of the steps from `first_step` on.
+[[gnu::always_inline]] inline void Machine::arrive(const Arrival& arrival, std::uint64_t first_step) {
+    auto* const stage = static_cast<Stage*>(chooser_.route.at);
+    memory_.leave_route();
+    instructions_ += ++chooser_.route.step - first_step;
 
     // Course::after() may use the same Stage again.
     const std::uint32_t last = stage->progress.last;
@@ -73,40 +96,14 @@ void Machine::run_on(Core& core, const std::function<void()>& checkpoint) {
             checkpoint();
         }
         const bool patched = memory_.ever_patched();
-        Stage* const stage = patched ? course_.as_patched(stage_, *processor_) : stage_;
+        Stage* const stage = patched ? course_.as_patched(stage_) : stage_;
         if ((stage->needs | stage->doubts) != 0) {
             prepare_lanes(*stage);
         }
-        go_on(core, stage, patched ? 0 : to_checkpoint - 1);
+        const std::uint64_t step = chooser_.route.step;
+        arrive(take_steps(core, *stage, last_step(patched ? 0 : to_checkpoint - 1)), step);
     } while (progress().end == End::running);
     finish();
-}
-
-/// One step, which may be the return to the caller, or cannot be taken at all.
-template <class Core>
-Arrival Machine::step_with_care(Core& core, const Stage& stage) {
-    if (!stage.instruction.complete) {
-        return arrival_of(core.state());
-    }
-    Memory::ReturnFrame frame{.address = return_address_};
-    bool returns = false;
-    if (stage.may_return) {
-        const StackTop top = processor_->stack_top(processor_->get(architecture_.stack_pointer.index),
-                                                   stage.progress.mode, stage.instruction.bytes);
-        frame.top = locate(top.address).address & architecture_.address_mask;
-        frame.status_bytes = top.status_bytes;
-        return_places_ = {frame.top + top.status_bytes, frame.top + top.status_bytes + top.address_bytes};
-        // A snippet that has moved its stack may also return to an address that it pushed itself.
-        returns =
-            (stage.progress.depth == 0 && stage.progress.open_calls == 0) || !memory_.written(frame.top);
-    }
-    memory_.supply(returns ? &frame : nullptr);
-    core.step();
-    if (after_steps_) {
-        board_->after_step();
-    }
-    memory_.supply(nullptr);
-    return arrival_of(core.state(), returns);
 }
 
 /// For the ends that the path alone does not tell.
@@ -145,11 +142,11 @@ End Machine::check_progress() {
 // ---- Batches
 
 bool Machine::can_batch() const {
-    return at_rest() && !memory_.ever_patched() && !course_.full() && writes().size() < most_batched_writes;
+    return at_rest() && !memory_.ever_patched() && !course_.full();
 }
 
 void Machine::run_batch(Batch& batch, Rows assumed, Lanes unclobbered) {
-    batch.ended_well = 0;
+    ++batch.number;
     batch.pending = 0;
     batch.modes = 0;
     batch.writes.clear();
@@ -161,6 +158,8 @@ void Machine::run_batch(Batch& batch, Rows assumed, Lanes unclobbered) {
         prepare_lanes(*stage_);
     }
     std::visit([&](auto* core) { run_batch_on(*core, batch, assumed, choices, unclobbered); }, core_);
+
+    memory_.leave_route();
 
     // The run that ended the batch may have found more inputs.
     initial_memory_.rewind(known_bytes);
@@ -180,47 +179,51 @@ std::uint32_t Machine::slot_bits(const Slot& slot) const {
     return bits;
 }
 
-/// Whether the run that has just ended can be told in full by a row of a Batch.
-[[gnu::always_inline]] inline bool Machine::fits_batch(const Batch& batch, unsigned row, std::size_t choices,
-                                                       Lanes unclobbered) {
-    const Progress& end = progress();
-    if (chooser_.cursor != choices || board_->devices_used != 0 || memory_.ever_patched() || !stage_->kept) {
-        return false;
-    }
-    if (!ended_well(end.end)) [[unlikely]] {
-        return end.end < End::repeats && end.end != End::missing_callee;
-    }
-    if ((end.changed & unclobbered) == 0) [[likely]] {
-        return true;
-    }
+[[gnu::noinline]] bool Machine::clobbers(const Batch& batch, unsigned row, Lanes suspects) {
     const Field& field = batch.slot.field;
     initial_.processor->deposit(field.index, field.mask, batch.values[row]);
-    return clobbered_among(end.changed & unclobbered) == 0;
+    return clobbered_among(suspects) != 0;
 }
 
-/// Moves the journal's entries from `first` on into the batch.
-inline void Machine::keep_writes(Batch& batch, std::size_t first) {
-    for (const Memory::Undo& write : std::span(memory_.journal()).subspan(first)) {
-        batch.writes.push_back({write.address, memory_.peek(write.address)});
+/// Takes a row's run on from its first steps to its end, as any other run. Null if a row cannot tell of that
+/// end.
+[[gnu::noinline]] Stage* Machine::end_row(Batch& batch, const Arrival& arrival, std::uint64_t first_step) {
+    Stage* const start = stage_;
+    const std::uint64_t instructions = instructions_;
+    arrive(arrival, first_step);
+    progress().end == End::running ? run({}) : finish();
+    Stage* const end = std::exchange(stage_, start);
+    instructions_ = instructions;
+    const End how = end->progress.end;
+    if (!end->kept || how == End::missing_callee || how >= End::repeats) {
+        return nullptr;
     }
-    memory_.rewind(first);
+    if (ended_well(how)) {
+        batch.admit(end->progress);
+        end->batch = start->progress.timing ? batch.number : 0; // or else each run must start its clock
+    }
+    return end;
 }
 
 template <class Core>
 void Machine::run_batch_on(Core& core, Batch& batch, Rows assumed, std::size_t choices, Lanes unclobbered) {
     auto& state = core.state();
+    const auto first_state = state;
+    const bus::Port::Account account = port_.account();
+    const std::uint16_t open_bus = port_.open_bus;
+    const std::size_t journal = memory_.journal().size();
+    const std::uint64_t step = chooser_.route.step;
+    const std::uint64_t last = last_step(instructions_between_checks);
+    const std::uint64_t max_cycles = experiment_.request.max_cycles;
+    bus::Port::Mark mark = port_.mark();
+
     const auto* const registers = registers_of(state).data();
     const Slot slot = batch.slot;
     const std::uint32_t varied = slot_bits(slot);
     const std::uint32_t unvaried = registers[slot.field.index].get(state) & ~varied;
-    const std::uint64_t step = chooser_.route.step;
     const bool runs = progress().end == End::running; // otherwise only a check has asked for the value
-    const Lanes placed = runs ? 0 : progress().pending & ~pending_;
-    Snapshot start;
-    save(start);
-    const auto first_state = state;
-    bus::Port::Mark mark = port_.mark();
 
+    Rows well = 0;
     for (unsigned row = 0; row < batch.size; batch.first_writes[++row] = batch.writes.size()) {
         if ((assumed >> row & 1) == 0) {
             batch.runs[row] = {&left_out_by_assumption};
@@ -229,47 +232,65 @@ void Machine::run_batch_on(Core& core, Batch& batch, Rows assumed, std::size_t c
         const std::uint32_t value = batch.values[row];
         if (varied != 0) {
             registers[slot.field.index].set(state, unvaried | (value & varied));
-        }
-        for (unsigned byte = 0; byte < slot.bytes; ++byte) {
-            initial_memory_.vary(slot.place + byte, value >> architecture_.shift_of_byte(byte, slot.bytes));
-        }
-        if (runs) {
-            go_on(core, stage_, instructions_between_checks);
-            progress().end == End::running ? run_on(core, {}) : finish();
+        } else if (slot.bytes == 1) {
+            initial_memory_.vary(slot.place, value);
+        } else {
+            for (unsigned byte = 0; byte < slot.bytes; ++byte) {
+                initial_memory_.vary(slot.place + byte,
+                                     value >> architecture_.shift_of_byte(byte, slot.bytes));
+            }
         }
 
-        const Progress& end = progress();
-        if (!fits_batch(batch, row, choices, unclobbered)) [[unlikely]] {
+        const Stage* end = stage_;
+        if (runs) {
+            const Arrival arrival = take_steps(core, *stage_, last);
+            end = static_cast<Stage*>(chooser_.route.at)->after(arrival);
+            if (end == nullptr || end->batch != batch.number || port_.cycles() - entry_cycles_ > max_cycles)
+                [[unlikely]] {
+                end = end_row(batch, arrival, step);
+            }
+        }
+
+        if (end == nullptr || chooser_.cursor != choices || board_->devices_used != 0 ||
+            memory_.ever_patched()) [[unlikely]] {
             batch.size = row;
-            memory_.rewind(start.journal);
-        } else if (!ended_well(end.end)) [[unlikely]] {
-            batch.runs[row] = {&end};
-            memory_.rewind(start.journal);
+        } else if (!ended_well(end->progress.end)) [[unlikely]] {
+            batch.runs[row] = {&end->progress};
+        } else if (const Lanes suspects = end->progress.changed & unclobbered;
+                   suspects != 0 && clobbers(batch, row, suspects)) [[unlikely]] {
+            batch.size = row;
         } else {
-            batch.runs[row] = {&end, cycles(), ticks(), total_ticks()};
-            batch.ended_well |= Rows{1} << row;
-            batch.pending |= end.pending;
-            batch.modes |= 1U << end.mode;
+            batch.runs[row] = {&end->progress, cycles(), ticks(), total_ticks()};
+            well |= Rows{1} << row;
             for (Batch::Output& output : batch.outputs) {
                 output.values[row] = registers[output.index].get(state);
             }
-            if (memory_.journal().size() != start.journal) {
-                keep_writes(batch, start.journal);
-                batch.size = batch.writes.size() < most_batched_writes ? batch.size : row + 1;
-            }
         }
 
+        if (const std::size_t writes = memory_.journal().size() - journal; writes != 0) {
+            if (batch.writes.size() + writes > most_batched_writes) [[unlikely]] {
+                batch.size = row;
+                memory_.rewind(journal);
+            } else {
+                batch.writes.make_room(writes);
+                memory_.rewind(journal, [&batch](std::uint32_t address, std::uint8_t byte) {
+                    batch.writes.add({address, byte});
+                });
+            }
+        }
         state = first_state;
-        if (!port_.rewind(mark)) {
-            port_.restore(start.account);
+        if (!port_.rewind(mark)) [[unlikely]] {
+            port_.restore(account);
             mark = port_.mark();
         }
-        port_.open_bus = start.open_bus;
-        stage_ = start.stage;
-        instructions_ = start.instructions;
+        port_.open_bus = open_bus;
         chooser_.route.step = step;
     }
-    batch.pending &= ~placed;
+    batch.ended_well = well;
+    if (!runs) {
+        batch.admit(progress());
+        batch.pending = pending_;
+    }
 }
 
 } // namespace cyclescope::measure

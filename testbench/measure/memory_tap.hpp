@@ -14,20 +14,21 @@ public:
                std::uint16_t data) override;
 
 private:
-    /// A page of the Port. It is all zeros until its first access.
+    /// Half a page of the Port, as the SA-1 has 2 KiB of RAM. It is all zeros until its first access.
     struct Page {
         bus::Cost cost;
         std::uint32_t to_place; ///< to add to an address
         bool writable;
     };
 
-    void survey(Page& page, std::uint32_t address);
+    int survey(std::uint32_t address);
+    int read_anyhow(std::uint32_t place, unsigned bytes, bus::Access kind);
 
     const Platform& platform_;
     Board& board_;
     Memory& memory_;
     unsigned page_shift_;
-    SparseArray<Page> pages_{bus::PageTable::size};
+    SparseArray<Page> pages_{2 * bus::PageTable::size};
 };
 
 } // namespace cyclescope::measure

@@ -54,8 +54,9 @@ public:
     /// Further bits for Platform::phases(), for what needs no start() after its use. They are never cleared.
     unsigned memories_used = 0;
 
-    /// If set, this is called after each step of a 65816, and may pass time that belongs to the instruction.
-    std::function<void()> after_step;
+    /// If set, this is called after each instruction that may not fall through, with its first byte and the
+    /// cycles that it took. It may pass time that belongs to the instruction.
+    std::function<void(std::uint8_t opcode, std::uint64_t cycles)> after_jump;
 };
 
 /// A Board that holds a bare core and is its Handler.

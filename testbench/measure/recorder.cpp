@@ -54,9 +54,8 @@ inline Span Recorder::record_stack(const Progress& end) {
     return end.deepest > 0 ? machine_.stack_below(end, 0) : Span();
 }
 
-template <class Write>
-[[gnu::always_inline]] inline void Recorder::record_writes(std::span<const Write> writes, Span stack) {
-    for (const Write& write : writes) {
+[[gnu::always_inline]] inline void Recorder::record_writes(std::span<const Change> writes, Span stack) {
+    for (const Change& write : writes) {
         if (!stack.contains(write.address)) {
             written_bytes_.insert(write.address);
         }
@@ -113,8 +112,8 @@ void Recorder::record(const Outcome& outcome) {
 /// A batch has the inputs of the run before it, and adds no clobbered lane and no device.
 void Recorder::record(const Batch& batch) {
     const double volume = trial_.chooser.volume();
-    const std::span<const Memory::Undo> common_writes = machine_.writes();
-    const bool any_writes = !common_writes.empty() || !batch.writes.empty();
+    const std::span<const Change> common_writes = machine_.writes();
+    const bool any_writes = !common_writes.empty() || batch.writes.size() != 0;
     std::optional<Span> stack; // against which the common writes were last held
     Tick longest = tally_.longest;
     for (unsigned row = 0; row < batch.size; ++row) {

@@ -55,8 +55,7 @@ private:
     Entry& entry_of(const Outcome& outcome);
     Tally::Count& count_of(const Outcome& outcome);
     Span record_stack(const Progress& end);
-    template <class Write>
-    void record_writes(std::span<const Write> writes, Span stack);
+    void record_writes(std::span<const Change> writes, Span stack);
     void meet(Kind& kind, const Batch& batch, unsigned row);
 
     bool phased_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "modules/bus/route.hpp"
 #include "testbench/measure/code_map.hpp"
 #include "testbench/measure/outcome.hpp"
 
@@ -25,24 +24,33 @@ struct Progress {
     bool operator==(const Progress&) const = default;
 };
 
-/// All that matters of where a step has left the CPU.
-struct Arrival {
-    bus::Whereabouts whereabouts = ~bus::Whereabouts{0};
-    ModeKey mode = 0;
-    std::uint8_t event = 0;
-    bool returned = false; ///< to the snippet's caller
+/// All that matters of where a step has left the CPU. It is two numbers, to be quick to compare.
+class Arrival {
+public:
+    Arrival() = default;
+
+    template <class State>
+    [[gnu::always_inline]] explicit Arrival(const State& state, bool returned = false)
+        : where_(whereabouts(state)),
+          how_(status_of(state).mode | status_of(state).event << 8 | (returned ? 1 : 0) << 16) {}
+
+    bus::Whereabouts where() const { return where_; }
+    std::uint32_t pc() const { return where_; }
+    std::uint32_t stack_pointer() const { return where_ >> 32; }
+    ModeKey mode() const { return how_; }
+    std::uint8_t event() const { return how_ >> 8; }
+    /// To the snippet's caller, by a return that could have led elsewhere.
+    bool returned() const { return how_ >> 16 != 0; }
 
     bool operator==(const Arrival&) const = default;
+
+private:
+    bus::Whereabouts where_ = ~bus::Whereabouts{0};
+    std::uint32_t how_ = 0;
 };
 
-template <class State>
-[[gnu::always_inline]] inline Arrival arrival_of(const State& state, bool returned = false) {
-    const Status status = status_of(state);
-    return {whereabouts(state), status.mode, status.event, returned};
-}
-
 /// A Progress that some run has come to: what must be done there, and what has followed it so far.
-struct Stage : bus::Waypoint {
+struct Stage : Leg {
     struct Exit {
         Arrival arrival;
         Stage* next = nullptr;
@@ -50,16 +58,20 @@ struct Stage : bus::Waypoint {
 
     Progress progress;
     std::array<Exit, 4> exits;
-    Lanes needs = 0;         ///< the pending lanes that the instruction reads
-    Lanes doubts = 0;        ///< those that it is the first that may overwrite
-    bool may_return = false; ///< it is a return that may go to the snippet's caller
-    bool plain = false;      ///< none of these, and complete: the core can simply run it
+    Lanes needs = 0;  ///< the pending lanes that the instruction reads
+    Lanes doubts = 0; ///< those that it is the first that may overwrite
+    bool may_return =
+        false; ///< it returns to the snippet's caller, unless the run has written at `return_frame`
+    bool careful = false;    ///< the instruction must be taken alone, or cannot be taken
     bool kept = false;       ///< otherwise it lasts only until the next step has been taken
+    std::uint64_t batch = 0; ///< the number of the latest Batch in which a run has ended well here
+    ReturnFrame return_frame;
     Decoded instruction{};
     Decoded* original = nullptr; ///< what the snippet has there, even if the run has written over it
 
     /// Null if it is not known.
-    Stage* after(const Arrival& arrival) const {
+    [[gnu::always_inline]] Stage* after(const Arrival& arrival) const {
+#pragma GCC unroll 4
         for (const Exit& exit : exits) {
             if (exit.arrival == arrival) {
                 return exit.next;

@@ -31,6 +31,10 @@ Place locate_on_sa1(std::uint32_t address) {
     return {Place::Kind::io, address};
 }
 
+unsigned ram_waits(Place place) {
+    return place.address >= bwram_address ? 1 : 0;
+}
+
 /// JMP, JML, JSR, JSL, RTS, RTL and RTI.
 bool is_jump(std::uint8_t opcode) {
     constexpr std::array jumps{0x4C, 0x5C, 0x6C, 0x7C, 0xDC, 0x20, 0x22, 0xFC, 0x60, 0x6B, 0x40};
@@ -45,16 +49,22 @@ bool is_branch(std::uint8_t opcode) {
 class Sa1Board final : public CoreBoard<w65c816::Core> {
 public:
     explicit Sa1Board(Memory& memory) : CoreBoard(memory, w65c816::geometry, sa1_ticks) {
-        port_.watch(bus::Port::Watcher::handler, true);
-        after_step = [this] { restart_fetching(); };
+        for (const Memory::CodePage& page : memory.code_pages()) {
+            if (locate_on_sa1(page.address).kind == Place::Kind::rom) {
+                port_.map(page.address, page.bytes, bus::may_fetch);
+            }
+        }
+        after_jump = [this](std::uint8_t opcode, std::uint64_t cycles) { restart_fetching(opcode, cycles); };
+    }
+
+    std::optional<Tick> plain_wait(std::uint32_t address) const override {
+        const Place place = locate_on_sa1(address);
+        return place.kind == Place::Kind::ram ? std::optional(ram_waits(place) * sa1_ticks) : std::nullopt;
     }
 
     bus::Response transact(bus::BusCycle& cycle) override {
         if (cycle.kind != bus::Access::idle) {
             serve(cycle);
-        }
-        if (cycle.kind == bus::Access::opcode) {
-            opcode_ = cycle.data;
         }
         previous_ = cycle;
         port_.spend(1);
@@ -70,20 +80,23 @@ private:
             wait(cycle.address >> 20 == 0x6 ? 1 : 0); // BW-RAM seen as pixels
         } else if (place.kind == Place::Kind::ram) {
             memory_.serve(cycle, place.address);
-            wait(place.address >= bwram_address ? 1 : 0);
+            wait(ram_waits(place));
         } else if (!writes) {
             memory_.serve(cycle, place.address);
-            const bool same_word = previous_.kind == cycle.kind && previous_.address / 2 == cycle.address / 2;
+            const bus::Port::Mark mark = port_.mark();
+            const bool nothing_between = mark.credit == mark.granted;
+            const bool same_word =
+                nothing_between && previous_.kind == cycle.kind && previous_.address / 2 == cycle.address / 2;
             wait(bus::is_fetch(cycle.kind) || same_word ? 0 : 1);
         }
     }
 
     /// A jump waits for the first word at its target. A branch's internal cycle covers that. At an odd
     /// target, both wait for the second word too.
-    void restart_fetching() {
+    void restart_fetching(std::uint8_t opcode, std::uint64_t cycles) {
         const std::uint32_t target = core_.state().address();
-        const bool jumped = is_jump(opcode_);
-        const bool branched = is_branch(opcode_) && previous_.kind == bus::Access::idle;
+        const bool jumped = is_jump(opcode);
+        const bool branched = is_branch(opcode) && cycles > 2;
         if ((jumped || branched) && locate_on_sa1(target).kind == Place::Kind::rom) {
             wait((jumped ? 1 : 0) + target % 2);
         }
@@ -91,8 +104,7 @@ private:
 
     void wait(unsigned cycles) { port_.stall(bus::Stall::slow_region, Tick{cycles} * sa1_ticks); }
 
-    std::uint8_t opcode_ = 0;
-    bus::BusCycle previous_;
+    bus::BusCycle previous_; ///< of those that were not done inline
 };
 
 /// The 65816 of an SA-1 cartridge, with none of the chip's other parts.
