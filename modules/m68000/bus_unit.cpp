@@ -48,6 +48,9 @@ std::uint16_t BusUnit::prefetch(bus::Credit overdrawn, std::uint32_t address, bo
 std::uint32_t BusUnit::read(bus::Credit credit, std::uint32_t address, std::uint32_t pc, unsigned bytes,
                             Purpose purpose) {
     port.credit = credit;
+    if (bus::is_write(purpose.kind) || bus::is_fetch(purpose.kind)) {
+        __builtin_unreachable(); // spares plain_access() its choices
+    }
     if (bytes != 4) {
         return plain_access(address, bytes, purpose, 0, pc);
     }

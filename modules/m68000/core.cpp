@@ -10,7 +10,7 @@ namespace {
 
 /// Instructions jump to one another for this many clocks at most. That bounds the stack in a build which does
 /// not turn their last calls into jumps.
-constexpr unsigned longest_chain = 4096;
+constexpr unsigned longest_chain = 2048;
 
 } // namespace
 

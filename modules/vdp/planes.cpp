@@ -105,10 +105,12 @@ void Plane::fetch_window_names(const Scene& scene, int from, int to) {
 inline void Plane::take_names(std::span<const std::uint8_t> names, unsigned scroll, std::uint8_t row,
                               int from, int to) {
     std::size_t across = std::size_t{4} * (from - 1 - (scroll >> 4));
+    const std::uint16_t fine_scroll = scroll & 15;
+#pragma GCC unroll 3
     for (Column& column : std::span(columns_).subspan(from, to - from)) {
         std::memcpy(column.names.data(), &names[across & (names.size() - 1)], sizeof column.names);
         column.row = row;
-        column.fine_scroll = scroll & 15;
+        column.fine_scroll = fine_scroll;
         across += sizeof column.names;
     }
 }

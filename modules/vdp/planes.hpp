@@ -28,8 +28,8 @@ private:
     /// What a name slot leaves for the two pattern slots that follow it.
     struct Column {
         std::array<std::uint8_t, 4> names{}; ///< two, high byte first
-        std::uint8_t row = 0;                ///< within the cell
-        std::uint8_t fine_scroll = 0;
+        std::uint16_t row = 0;               ///< within the cell
+        std::uint16_t fine_scroll = 0;
     };
 
     void fetch_scroll(const Scene& scene);

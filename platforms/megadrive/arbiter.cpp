@@ -54,14 +54,10 @@ void Arbiter::advance(Tick now, Tick bus_free) {
         dma_active_ || fault_ ? now : std::min({next_video_event(), sound_.promise(), next_catch_up_});
 }
 
-bool Arbiter::advance_unnoticed(Tick now, Tick bus_free) {
-    if (sound_.promise() >= now) {
-        return true;
-    }
+void Arbiter::advance_unnoticed(Turn first, Pacer& pacer) {
     unnoticed_ = true;
-    sound_.run_until(now, std::max(bus_free, dma_end_));
+    sound_.run_paced(first, pacer);
     unnoticed_ = false;
-    return sound_.promise() >= now;
 }
 
 void Arbiter::catch_up(Tick now) {

@@ -69,9 +69,8 @@ public:
     Tick quiet_until() const { return dma_active_ ? 0 : std::min(next_video_event(), next_catch_up_); }
     /// The Z80 will not ask for the bus before this.
     Tick next_loan() const { return sound_.promise(); }
-    /// advance(), as far as the 68000 can tell it only by the time that it loses. False if more is left to
-    /// do.
-    bool advance_unnoticed(Tick now, Tick bus_free);
+    /// advance(), turn after turn, as far as the 68000 can tell it only by the time that it loses.
+    void advance_unnoticed(Turn first, Pacer& pacer);
 
 private:
     Tick lend_bus(bus::BusCycle& cycle, Tick asked) override;

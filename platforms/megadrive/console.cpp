@@ -28,7 +28,7 @@ Console::Console(const sc_core::sc_module_name& name, const Rom& rom, const plat
           video_.vdp()),
       sound_("z80", scheduler.lockstep()), control_("control", sound_, video_, options.tmss),
       arbiter_("arbiter", sound_, video_),
-      cpu_("cpu", scheduler, master_clock(region_), arbiter_, video_, ram_.bytes()) {
+      cpu_("cpu", scheduler, master_clock(region_), arbiter_, video_, io_, ram_.bytes()) {
     cpu_.master.socket.bind(bus_.masters);
     video_.dma.socket.bind(bus_.masters);
     arbiter_.main_bus.socket.bind(bus_.masters);

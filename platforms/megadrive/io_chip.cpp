@@ -1,5 +1,7 @@
 #include "platforms/megadrive/io_chip.hpp"
 
+#include <algorithm>
+
 namespace cyclescope::megadrive {
 namespace {
 
@@ -18,14 +20,21 @@ IoChip::IoChip(Model model, Pad pad)
                (model.tmss ? 1 : 0)),
       connectors_{{{std::move(pad)}, {Pad()}, {}}} {}
 
-void IoChip::access(Transaction& transaction, std::uint64_t frame) {
-    bus::BusCycle& cycle = transaction.cycle;
+void IoChip::access(bus::BusCycle& cycle, Tick start, std::uint64_t frame) {
     const unsigned number = cycle.address / 2 % 16;
     if (!is_write(cycle.kind)) {
-        answer_byte(cycle, read(number, frame, strobe_tick(transaction)));
+        answer_byte(cycle, read(number, frame, start + strobe_delay));
     } else if (uses_low_byte(cycle) && number != 0) {
-        write(number, cycle.data, strobe_tick(transaction));
+        write(number, cycle.data, start + strobe_delay);
     }
+}
+
+Tick IoChip::steady_until(Tick now) const {
+    Tick until = never;
+    for (const Connector& port : connectors_) {
+        until = std::min(until, port.pad ? port.pad->steady_until(now) : never);
+    }
+    return until;
 }
 
 std::uint8_t IoChip::read(unsigned number, std::uint64_t frame, Tick now) const {

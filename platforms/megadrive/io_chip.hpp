@@ -20,7 +20,12 @@ public:
     IoChip(Model model, Pad pad);
 
     /// Serves a cycle in area::io. `frame` is the number of the frame in progress.
-    void access(Transaction& transaction, std::uint64_t frame);
+    void access(bus::BusCycle& cycle, Tick start, std::uint64_t frame);
+    void access(Transaction& transaction, std::uint64_t frame) {
+        access(transaction.cycle, transaction.start, frame);
+    }
+    /// Reading changes nothing, and until then only a write or a new frame changes what is read.
+    Tick steady_until(Tick now) const;
 
 private:
     struct Connector {
@@ -44,11 +49,23 @@ public:
     Io(const sc_core::sc_module_name& name, IoChip chip, const vdp::Vdp& frame_counter)
         : Device(name), chip_(std::move(chip)), frame_counter_(frame_counter) {}
 
+    /// Whether a cycle at `address` has come through the socket, which shows that nothing is mapped over it.
+    /// If so, a master may call serve() instead.
+    bool answers(std::uint32_t address) const {
+        return area::io.holds(address) && (answered_ >> (address - area::io.first) & 1) != 0;
+    }
+    void serve(bus::BusCycle& cycle, Tick start) { chip_.access(cycle, start, frame_counter_.frames()); }
+    Tick steady_until(Tick now) const { return chip_.steady_until(now); }
+
 private:
-    void access(Transaction& transaction) override { chip_.access(transaction, frame_counter_.frames()); }
+    void access(Transaction& transaction) override {
+        answered_ |= 1U << (transaction.cycle.address - area::io.first);
+        serve(transaction.cycle, transaction.start);
+    }
 
     IoChip chip_;
     const vdp::Vdp& frame_counter_;
+    std::uint32_t answered_ = 0; ///< a bit for each address
 };
 
 } // namespace cyclescope::megadrive

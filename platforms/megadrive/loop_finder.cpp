@@ -12,7 +12,7 @@ bool same_registers(const m68000::State& a, const m68000::State& b) {
 
 } // namespace
 
-LoopFinder::LoopFinder(PlainMemory memory, Video& video) : memory_(memory), video_(video) {
+LoopFinder::LoopFinder(PlainMemory memory, Video& video, Io& io) : memory_(memory), video_(video), io_(io) {
     core_.set_shortcut(*this);
     port_.set_horizon(1); // credit enough to open the Shortcut, and too little for any cycle
 }
@@ -20,11 +20,11 @@ LoopFinder::LoopFinder(PlainMemory memory, Video& video) : memory_(memory), vide
 const LoopFinder::Loop* LoopFinder::find(const m68000::State& state, Tick now, Tick worthwhile) {
     now_ = now;
     outlook_.reset();
-    if (state.next_event() != m68000::Event::none || state.tracing() || !run_turn(state, 0)) {
+    loop_.until = never;
+    if (state.next_event() != m68000::Event::none || state.tracing() || !run_round(state, 0)) {
         return nullptr;
     }
     loop_.cycles = cycles_;
-    loop_.until = outlook_ ? outlook_->until : never;
     return loop_.until >= worthwhile && holds_for_any_status(state) ? &loop_ : nullptr;
 }
 
@@ -59,11 +59,11 @@ bool LoopFinder::holds_for_any_status(const m68000::State& start) {
 }
 
 bool LoopFinder::repeats(const m68000::State& from, std::uint16_t flicker) {
-    return run_turn(from, flicker) && cycles_ == loop_.cycles;
+    return run_round(from, flicker) && cycles_ == loop_.cycles;
 }
 
 /// Runs until the core is back at the instruction that it started with.
-bool LoopFinder::run_turn(const m68000::State& from, std::uint16_t flicker) {
+bool LoopFinder::run_round(const m68000::State& from, std::uint16_t flicker) {
     m68000::State& state = core_.state();
     state = from;
     state.interrupts = {};
@@ -112,6 +112,9 @@ int LoopFinder::write(std::uint32_t /*address*/, unsigned /*bytes*/, std::uint16
     } else if (!is_fetch(cycle.kind) && video_.shows_status(cycle.address) && !std::exchange(polled_, true)) {
         answer_word(cycle, core_.state().irc); // the open bus
         answer_word(cycle, (m68000::data_lines(cycle) & ~vdp::status_bits) | read_status());
+    } else if (io_.answers(cycle.address)) {
+        io_.serve(cycle, now_);
+        loop_.until = std::min(loop_.until, io_.steady_until(now_ + strobe_delay));
     } else {
         refused_ = true;
     }
@@ -121,6 +124,7 @@ int LoopFinder::write(std::uint32_t /*address*/, unsigned /*bytes*/, std::uint16
 std::uint16_t LoopFinder::read_status() {
     if (!outlook_) {
         outlook_ = video_.vdp().status_outlook(now_);
+        loop_.until = std::min(loop_.until, outlook_->until);
     }
     return outlook_->steady | flicker_;
 }

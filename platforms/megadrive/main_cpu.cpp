@@ -19,9 +19,9 @@ void set_ram_cost(bus::PageTable& pages, bus::Cost cost) {
 } // namespace
 
 MainCpu::MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler, Frequency master_clock,
-                 Arbiter& arbiter, Video& video, std::span<std::uint8_t> ram)
-    : sc_module(name), master(scheduler, port_, master_clock), arbiter_(arbiter), memory_{port_, ram},
-      loop_finder_(memory_, video) {
+                 Arbiter& arbiter, Video& video, Io& io, std::span<std::uint8_t> ram)
+    : sc_module(name), master(scheduler, port_, master_clock), arbiter_(arbiter), io_(io),
+      memory_{port_, ram}, loop_finder_(memory_, video, io) {
     port_.map(area::ram.first, ram, bus::as_ram);
     set_ram_cost(port_.fetch_pages, bus::PageTable::unmapped);
     core_.set_shortcut(*this);
@@ -36,10 +36,21 @@ MainCpu::MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler,
 
 void MainCpu::run() {
     core_.run_briefly();
-    if (port_.now() >= next_search_ &&
-        port_.credit >= 0) { // with credit, nobody watches and no interrupt is near
+    // With credit, nobody watches and no interrupt is possible.
+    if (registers_are_still() && port_.now() >= next_search_ && port_.credit >= 0) {
         skip_if_waiting();
     }
+}
+
+/// A cheap sign that the 68000 may be waiting.
+bool MainCpu::registers_are_still() {
+    constexpr unsigned most_changes = 2;
+    unsigned changes = 0;
+    for (std::size_t n = 0; n < last_registers_.size(); ++n) {
+        changes += last_registers_[n] != core_.state().r[n] ? 1 : 0;
+    }
+    last_registers_ = core_.state().r;
+    return changes <= most_changes;
 }
 
 void MainCpu::skip_if_waiting() {
@@ -53,7 +64,7 @@ void MainCpu::skip_if_waiting() {
     }
 }
 
-bus::Response MainCpu::transact(bus::BusCycle& cycle) {
+[[gnu::flatten]] bus::Response MainCpu::transact(bus::BusCycle& cycle) {
     bus::Response response = bus::Response::done;
     if (skipper_.owes()) {
         run_owed_cycle(cycle);
@@ -116,15 +127,15 @@ void MainCpu::run_owed_cycle(bus::BusCycle& cycle) {
 }
 
 [[gnu::flatten]] int MainCpu::read(std::uint32_t address, unsigned bytes) {
-    if (area::vdp.holds(address)) {
-        return hasten_vdp<bus::Access::read>(address, bytes, 0);
+    if (has_port_at(address)) {
+        return hasten_port<bus::Access::read>(address, bytes, 0);
     }
     return hasten({address, 0, bus::Access::read, static_cast<std::uint8_t>(bytes)});
 }
 
 [[gnu::flatten]] int MainCpu::write(std::uint32_t address, unsigned bytes, std::uint16_t data) {
-    if (area::vdp.holds(address)) {
-        return hasten_vdp<bus::Access::write>(address, bytes, data);
+    if (has_port_at(address)) {
+        return hasten_port<bus::Access::write>(address, bytes, data);
     }
     return hasten({address, data, bus::Access::write, static_cast<std::uint8_t>(bytes)});
 }
@@ -141,7 +152,7 @@ int MainCpu::hasten(bus::BusCycle cycle) {
 }
 
 template <bus::Access kind>
-int MainCpu::hasten_vdp(std::uint32_t address, unsigned bytes, std::uint16_t data) {
+int MainCpu::hasten_port(std::uint32_t address, unsigned bytes, std::uint16_t data) {
     bus::BusCycle cycle{address, data, kind, static_cast<std::uint8_t>(bytes)};
     if (port_.credit < plain_cost) { // it reaches the horizon
         if (!await_z80()) {
@@ -149,8 +160,7 @@ int MainCpu::hasten_vdp(std::uint32_t address, unsigned bytes, std::uint16_t dat
         }
         refresh_.wait(area::vdp.first, port_.now()); // which only takes the cartridge's up
     }
-    show_open_bus(cycle);
-    take_reply(cycle, arbiter_.access_vdp(cycle, port_.now()));
+    serve_port(cycle);
     if (arbiter_.is_reconsidering() || !bus::Port::try_pay(port_.credit, plain_cost)) {
         end_hastened(port_.now(), 0, access_clocks, true);
     }
@@ -219,9 +229,21 @@ void MainCpu::serve(bus::BusCycle& cycle) {
         is_write(cycle.kind) ? store(cycle, memory) : load(cycle, memory);
         return;
     }
+    if (has_port_at(cycle.address)) {
+        serve_port(cycle);
+        return;
+    }
     show_open_bus(cycle);
-    take_reply(cycle,
-               area::vdp.holds(cycle.address) ? arbiter_.access_vdp(cycle, port_.now()) : transport(cycle));
+    take_reply(cycle, transport(cycle));
+}
+
+void MainCpu::serve_port(bus::BusCycle& cycle) {
+    show_open_bus(cycle);
+    if (area::vdp.holds(cycle.address)) {
+        take_reply(cycle, arbiter_.access_vdp(cycle, port_.now()));
+    } else {
+        io_.serve(cycle, port_.now());
+    }
 }
 
 void MainCpu::show_open_bus(bus::BusCycle& cycle) {

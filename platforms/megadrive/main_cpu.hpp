@@ -13,7 +13,7 @@ class MainCpu final : m68000::Shortcut, bus::Handler, public sc_core::sc_module 
 
 public:
     MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler, Frequency master_clock,
-            Arbiter& arbiter, Video& video, std::span<std::uint8_t> ram);
+            Arbiter& arbiter, Video& video, Io& io, std::span<std::uint8_t> ram);
 
     bus::Master master;
 
@@ -32,37 +32,43 @@ public:
     void run();
 
 private:
+    bool registers_are_still();
     void skip_if_waiting();
 
     bus::Response transact(bus::BusCycle& cycle) override;
 
-    // The Shortcut, for memory and the VDP. It runs for every refresh, so the rarer work is kept out of it.
+    // The Shortcut, for memory, the VDP and the I/O chip. It runs for every refresh, so the rarer work is
+    // kept out of it.
     void idle(unsigned clocks) override;
     int fetch(std::uint32_t address) override;
     int read(std::uint32_t address, unsigned bytes) override;
     int write(std::uint32_t address, unsigned bytes, std::uint16_t data) override;
     int hasten(bus::BusCycle cycle);
     template <bus::Access kind>
-    [[gnu::flatten, gnu::noinline]] int hasten_vdp(std::uint32_t address, unsigned bytes, std::uint16_t data);
+    [[gnu::flatten, gnu::noinline]] int hasten_port(std::uint32_t address, unsigned bytes,
+                                                    std::uint16_t data);
     void end_hastened(Tick now, Tick refresh, unsigned clocks, bool on_bus);
     [[gnu::noinline]] void end_with_arbiter(Tick refresh, unsigned clocks, Tick bus_free);
 
-    void take_turn();
+    [[gnu::noinline]] void take_turn();
     void catch_up();
-    void await_bus();
+    [[gnu::noinline]] void await_bus();
     bool await_z80();
     void advance_arbiter(Tick bus_free);
     bus::Response run_cycle(bus::BusCycle& cycle);
     void run_owed_cycle(bus::BusCycle& cycle);
     std::uint8_t* find_memory(const bus::BusCycle& cycle);
     void serve(bus::BusCycle& cycle);
+    bool has_port_at(std::uint32_t address) const { return area::vdp.holds(address) || io_.answers(address); }
+    void serve_port(bus::BusCycle& cycle);
     void show_open_bus(bus::BusCycle& cycle);
     void take_reply(const bus::BusCycle& cycle, const Reply& reply);
-    Reply transport(bus::BusCycle& cycle);
+    [[gnu::noinline]] Reply transport(bus::BusCycle& cycle);
     void hide_ram_if_due(Tick now);
     Tick horizon_at(Tick now, bool refreshes = true);
 
     Arbiter& arbiter_;
+    Io& io_;
     PlainMemory memory_;
     sc_core::sc_process_handle thread_;
     Refresh refresh_;
@@ -71,6 +77,7 @@ private:
     LoopFinder loop_finder_;
     Skipper skipper_{port_, refresh_, arbiter_};
     Tick next_search_ = 0;
+    decltype(m68000::State::r) last_registers_{}; ///< as run() last left them
 };
 
 } // namespace cyclescope::megadrive

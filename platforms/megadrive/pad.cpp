@@ -36,6 +36,10 @@ unsigned Pad::phase(Tick now) const {
     return six_buttons_ && now - changed_ < pad_timeout ? falls_ : 0;
 }
 
+Tick Pad::steady_until(Tick now) const {
+    return phase(now) != 0 ? changed_ + pad_timeout : never;
+}
+
 void Pad::select(bool th, Tick now) {
     if (th != th_) {
         falls_ = phase(now) + (th ? 0 : 1);

@@ -16,6 +16,8 @@ public:
     void select(bool th, Tick now);
     /// TH and the six data lines.
     std::uint8_t pins(std::uint64_t frame, Tick now) const;
+    /// Until then only select() or a new frame changes them.
+    Tick steady_until(Tick now) const;
 
 private:
     struct Hold {

@@ -4,75 +4,91 @@ namespace cyclescope::megadrive {
 
 void Skipper::skip(const LoopFinder::Loop& loop, Tick end) {
     lay_out(loop);
-    settle(loop.cycles.size(), follow(loop, end));
+    end_ = end;
+    now_ = port_.now();
+    next_ = {};
+    stop_count_ = 0;
+    lost_ = {};
+    for (Turn turn; next_turn(arbiter_.next_loan(), turn);) {
+        arbiter_.advance_unnoticed(turn, *this);
+        if (now_ >= end_ || arbiter_.next_loan() < now_) { // the Z80 wants something that may matter
+            break;
+        }
+    }
+    settle();
 }
 
 void Skipper::lay_out(const LoopFinder::Loop& loop) {
-    starts_.clear();
-    cycle_at_.clear();
+    steps_.clear();
+    step_at_.clear();
     uses_ram_ = false;
     for (const bus::BusCycle& cycle : loop.cycles) {
-        const unsigned start = cycle_at_.size();
-        cycle_at_.resize(start + cycle.clocks, starts_.size());
-        starts_.push_back(start);
+        const unsigned start = step_at_.size();
+        step_at_.resize(start + cycle.clocks, steps_.size());
+        steps_.push_back({cycle.address, start, cycle.clocks, cycle.kind != bus::Access::idle});
         uses_ram_ = uses_ram_ || area::ram_and_mirrors.holds(cycle.address);
     }
 }
 
-/// Returns the last cycle. The Arbiter has yet to be advanced to its end.
-[[gnu::flatten]] Skipper::Place Skipper::follow(const LoopFinder::Loop& loop, Tick end) {
-    const unsigned turn_clocks = cycle_at_.size();
-    const unsigned turn_cycles = loop.cycles.size();
-    stop_count_ = 0;
-    lost_ = {};
-    Place place;
-    for (Tick now = port_.now();;) {
+/// Follows the loop to the first cycle that ends after `tick`. False if it reaches the end instead.
+[[gnu::flatten]] bool Skipper::next_turn(Tick tick, Turn& turn) {
+    const unsigned round_clocks = step_at_.size();
+    const Tick last = std::min(tick, end_ - 1);
+    Tick now = now_;
+    Tick start = 0;
+    Place place = next_;
+    const Step* step = nullptr;
+    do {
         // Passes over the cycles that would have run inline.
-        const Tick horizon = std::min({end, arbiter_.next_loan(), refresh_.horizon(uses_ram_)});
-        if (horizon > now + access_ticks && !arbiter_.bus_taken(now)) {
-            const unsigned from = starts_[place.cycle];
+        const Tick horizon = std::min(last + 1, refresh_.horizon(uses_ram_));
+        if (horizon > now + access_ticks && arbiter_.wait_for_z80(now) == 0) {
+            const unsigned from = steps_[place.step].start;
             const unsigned clock = from + static_cast<unsigned>(horizon - 1 - now) / m68000_period;
-            const unsigned turns = clock / turn_clocks;
-            place = {place.turn + turns, cycle_at_[clock % turn_clocks]};
-            now += Tick{turns * turn_clocks + starts_[place.cycle] - from} * m68000_period;
+            const unsigned rounds = clock / round_clocks;
+            place = {place.round + rounds, step_at_[clock % round_clocks]};
+            now += Tick{rounds * round_clocks + steps_[place.step].start - from} * m68000_period;
         }
 
-        const bus::BusCycle& cycle = loop.cycles[place.cycle];
-        const Tick start = now;
-        const bool on_bus = cycle.kind != bus::Access::idle;
-        if (on_bus) {
+        step = &steps_[place.step];
+        start = now;
+        if (step->on_bus) {
             const Tick granted = arbiter_.wait_for_z80(now);
-            const Tick refresh = refresh_.wait(cycle.address, now + granted);
+            const Tick refresh = refresh_.wait(step->address, now + granted);
             stops_[stop_count_++ % stops_.size()] = {place, {granted, refresh}};
             lost_.granted += granted;
             lost_.refresh += refresh;
             now += granted + refresh;
         }
-        now += Tick{cycle.clocks} * m68000_period;
-        if (now >= end || !arbiter_.advance_unnoticed(now, on_bus ? now : start)) {
-            return place;
-        }
-        place = place.cycle + 1 < turn_cycles ? Place{place.turn, place.cycle + 1} : Place{place.turn + 1, 0};
+        now += Tick{step->clocks} * m68000_period;
+        place = step != &steps_.back() ? Place{place.round, place.step + 1} : Place{place.round + 1, 0};
+    } while (now <= last);
+    now_ = now;
+    next_ = place;
+    if (now >= end_) {
+        return false;
     }
+    turn = {now, step->on_bus ? now : start};
+    return true;
 }
 
-/// Brings the Port to the first of the turns that the core must run.
-void Skipper::settle(std::size_t turn_cycles, Place last) {
-    const unsigned first_turn = last.turn - std::min(last.turn, owed_turns);
-    const auto before_last = [&](Place place) {
-        return (last.turn - place.turn) * turn_cycles + last.cycle - place.cycle;
+/// Brings the Port to the first of the rounds that the core must run.
+void Skipper::settle() {
+    const unsigned last_round = next_.step == 0 ? next_.round - 1 : next_.round;
+    const unsigned first_round = last_round - std::min(last_round, owed_rounds);
+    const auto cycles_from = [this](Place place) {
+        return (next_.round - place.round) * steps_.size() + next_.step - place.step;
     };
-    owed_.assign(before_last({first_turn, 0}) + 1, {});
+    owed_.assign(cycles_from({first_round, 0}), {});
     for (std::size_t age = 1; age <= std::min(stop_count_, stops_.size()); ++age) {
         const Stop& stop = stops_[(stop_count_ - age) % stops_.size()];
-        if (stop.place.turn < first_turn) {
+        if (stop.place.round < first_round) {
             break;
         }
-        owed_[before_last(stop.place)] = stop.waits;
+        owed_[cycles_from(stop.place) - 1] = stop.waits;
         lost_.granted -= stop.waits.granted;
         lost_.refresh -= stop.waits.refresh;
     }
-    const unsigned clocks = first_turn * cycle_at_.size();
+    const unsigned clocks = first_round * step_at_.size();
     port_.stall(bus::Stall::bus_granted, lost_.granted);
     port_.leap(bus::Stall::refresh, lost_.refresh, clocks, 0);
     arbiter_.reconsider();

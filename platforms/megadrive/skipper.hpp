@@ -10,10 +10,10 @@ namespace cyclescope::megadrive {
 ///
 /// It follows the loop's cycles through each refresh, and each time that the Z80 takes the bus, up to the
 /// first cycle in which anything else happens. The core is then still at the top of the loop, and the Port is
-/// left two whole turns short of that cycle. The core runs what is owed, with the waits that those cycles
+/// left two whole rounds short of that cycle. The core runs what is owed, with the waits that those cycles
 /// have been found to have. Its first read of the status clears the flags as the skipped ones would have, so
 /// the second is exact, and so is the State from there on.
-class Skipper {
+class Skipper final : Pacer {
 public:
     /// The ticks that a cycle loses.
     struct Waits {
@@ -39,12 +39,20 @@ public:
     std::uint64_t skipped() const { return skipped_; }
 
 private:
-    static constexpr unsigned owed_turns = 2;
+    static constexpr unsigned owed_rounds = 2;
+
+    /// One of the loop's cycles.
+    struct Step {
+        std::uint32_t address;
+        unsigned start; ///< in clocks from the top of the loop
+        unsigned clocks;
+        bool on_bus;
+    };
 
     /// A cycle, counted from the start of the skip.
     struct Place {
-        unsigned turn = 0;
-        unsigned cycle = 0;
+        unsigned round = 0;
+        unsigned step = 0;
     };
 
     struct Stop {
@@ -53,20 +61,24 @@ private:
     };
 
     void lay_out(const LoopFinder::Loop& loop);
-    Place follow(const LoopFinder::Loop& loop, Tick end);
-    void settle(std::size_t turn_cycles, Place last);
+    bool next_turn(Tick tick, Turn& turn) override;
+    void settle();
 
     bus::Port& port_;
     Refresh& refresh_;
     Arbiter& arbiter_;
 
-    std::vector<unsigned> starts_;       ///< the clock of the turn at which each cycle starts
-    std::vector<std::uint8_t> cycle_at_; ///< for each clock of the turn
+    std::vector<Step> steps_;
+    std::vector<std::uint8_t> step_at_; ///< for each clock of a round
     bool uses_ram_ = false;
+
+    Tick end_ = 0;
+    Tick now_ = 0; ///< the end of the latest cycle
+    Place next_;
 
     std::array<Stop, 128> stops_{}; ///< a ring of the latest cycles that had to be looked at
     std::size_t stop_count_ = 0;
-    static_assert((owed_turns + 1) * LoopFinder::most_cycles <= std::tuple_size_v<decltype(stops_)>);
+    static_assert((owed_rounds + 1) * LoopFinder::most_cycles <= std::tuple_size_v<decltype(stops_)>);
     Waits lost_; ///< in all
 
     std::vector<Waits> owed_; ///< the last first

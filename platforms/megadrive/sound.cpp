@@ -27,11 +27,20 @@ void Sound::run_until(Tick limit, Tick bus_free) {
     }
 }
 
+void Sound::run_paced(Turn first, Pacer& pacer) {
+    pacer_ = &pacer;
+    resume(first.limit, first.bus_free);
+    pacer_ = nullptr;
+    if (stopped()) {
+        run_until(turn_.limit);
+    }
+}
+
 void Sound::settle(Tick at) {
     settling_ = true;
-    if (std::exchange(ahead_, false) && !running_ && port_.now() >= std::max(at, limit_)) {
+    if (std::exchange(ahead_, false) && !running_ && port_.now() >= std::max(at, turn_.limit)) {
         order_ = Order::rewind;
-        resume(std::max(at, limit_), never);
+        resume(std::max(at, turn_.limit), never);
     }
     run_until(at);
     settling_ = false;
@@ -39,8 +48,7 @@ void Sound::settle(Tick at) {
 }
 
 void Sound::resume(Tick limit, Tick bus_free) {
-    limit_ = limit;
-    bus_free_ = bus_free;
+    turn_ = {limit, bus_free};
     running_ = true;
     coroutine_.resume();
 }
@@ -129,7 +137,7 @@ void Sound::obey_order() {
 
 /// Between two instructions. A new checkpoint must wait until nothing before it can be undone.
 void Sound::start_stretch() {
-    while (ahead_ && port_.now() >= limit_) {
+    while (ahead_ && port_.now() >= turn_.limit) {
         hand_back();
         obey_order();
     }
@@ -199,8 +207,8 @@ void Sound::await_interrupt_line() {
 }
 
 bool Sound::await_turn(const bus::BusCycle& cycle) {
-    while (port_.now() >= limit_ || in_reset_ || bus_requested_) {
-        if (port_.now() < limit_ && !in_reset_) {
+    while (port_.now() >= turn_.limit || in_reset_ || bus_requested_) {
+        if (port_.now() < turn_.limit && !in_reset_) {
             // /BUSRQ is sampled as the last T-state of a machine cycle begins.
             if (!z80::begins_machine_cycle(cycle) || requested_at_ + z80_period > port_.now()) {
                 break;
@@ -217,9 +225,9 @@ bool Sound::await_turn(const bus::BusCycle& cycle) {
 bool Sound::ask_main_bus(bus::BusCycle cycle, Checkpoint::Answer& answer) {
     const std::uint32_t address = cycle.address;
     do {
-        if (bus_free_ != never) {
+        if (turn_.bus_free != never) {
             const Tick now = port_.now();
-            const Tick asked = std::max(now, bus_free_);
+            const Tick asked = std::max(now, turn_.bus_free);
             cycle.address = sound_bus_.shared_address(address);
             if (const Tick wait = window_->lend_bus(cycle, asked); wait != never) {
                 answer = {static_cast<std::uint8_t>(cycle.data), round_up(asked + wait - now, z80_period)};
@@ -231,6 +239,9 @@ bool Sound::ask_main_bus(bus::BusCycle cycle, Checkpoint::Answer& answer) {
 }
 
 void Sound::hand_back() {
+    if (pacer_ != nullptr && port_.now() >= turn_.limit && pacer_->next_turn(port_.now(), turn_)) {
+        return;
+    }
     running_ = false;
     coroutine_.yield();
 }

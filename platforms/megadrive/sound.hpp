@@ -19,6 +19,22 @@ public:
     virtual std::uint8_t peek(std::uint32_t address) = 0;
 };
 
+/// How far the Z80 may run, and from when it may have the 68000's bus.
+struct Turn {
+    Tick limit = 0;
+    Tick bus_free = never;
+};
+
+/// Knows the 68000's cycles in advance, and so can give the Z80 one Turn after another with no switch of
+/// stacks.
+class Pacer {
+public:
+    virtual ~Pacer() = default;
+
+    /// Moves `turn` on to the first whose limit is after `tick`, or returns false.
+    virtual bool next_turn(Tick tick, Turn& turn) = 0;
+};
+
 /// The Z80 with its RAM, its bank register and the YM2612. It answers area::z80.
 ///
 /// The Z80's Coroutine only runs inside run_until(), and takes no shared cycle at or after the tick given
@@ -35,7 +51,9 @@ public:
     /// Runs the cycles that start before `limit`. One that needs the 68000's bus may have it from `bus_free`
     /// on; with `never` it waits for a later call.
     void run_until(Tick limit, Tick bus_free = never);
-    /// The same, and undoes any cycles that start later.
+    /// Runs for as long as the Pacer gives turns and the Window serves cycles.
+    void run_paced(Turn first, Pacer& pacer);
+    /// As run_until(), and undoes any cycles that start later.
     void settle(Tick at);
 
     // ---- The inputs. Each first settles the Z80 at `at`.
@@ -65,8 +83,8 @@ private:
     struct Abandon {};
 
     /// How far it runs ahead: twice as far each time that nothing has disturbed it.
-    static constexpr Tick shortest_lead = 8'000;
-    static constexpr Tick longest_lead = 64'000;
+    static constexpr Tick shortest_lead = 16'000;
+    static constexpr Tick longest_lead = 128'000;
 
     bool stopped() const { return in_reset_ || granted_at_ != never; }
     void resume(Tick limit, Tick bus_free);
@@ -88,7 +106,7 @@ private:
     void hand_back();
     bool suspend();
     void obey_order();
-    Tick horizon() const { return std::min(ahead_ ? ahead_until_ : limit_, interrupt_change_); }
+    Tick horizon() const { return std::min(ahead_ ? ahead_until_ : turn_.limit, interrupt_change_); }
 
     SoundBus sound_bus_;
     bus::Port port_{*this, z80::geometry, z80_period};
@@ -104,8 +122,8 @@ private:
     Tick granted_at_ = never;
     Tick interrupt_change_ = 0;
 
-    Tick limit_ = 0;
-    Tick bus_free_ = never;
+    Turn turn_;
+    Pacer* pacer_ = nullptr;
     bool ahead_ = false;    ///< cycles since the checkpoint may have to be undone
     bool settling_ = false; ///< so it may not go ahead again
     Tick ahead_until_ = 0;

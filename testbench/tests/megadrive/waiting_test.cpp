@@ -14,6 +14,8 @@ namespace {
 /// flags.
 constexpr std::string_view waiting_set_up = R"(
 flag equ $FF7000
+pad  equ $A10003
+    move.b #$40,pad+6
     lea results,a2
     lea vdp_control,a4
     lea $FF8000,a0
@@ -38,6 +40,13 @@ flag equ $FF7000
     move.l #$00010094,vdp_data
     move.w #$2300,sr
     bra.w again
+sixth_step:
+    moveq #2,d0
+.pulse:
+    move.b #$40,pad
+    move.b #0,pad
+    dbf d0,.pulse
+    rts
 interrupt:
     move.l (sp),(a2)+
     move.l 4(sp),(a2)+
@@ -59,6 +68,9 @@ std::string waiting_program(unsigned seed) {
         "move.b 1(a4),d1\n  move.w (a5),d2\n  beq.s .wait",
         "move.l #70000,d2\n  divu.w #9,d2\n  tst.l (a5)\n  beq.s .wait",
         "jsr $FF8020",
+        "move.b pad,d1\n  move.b (a4),d2\n  btst #4,d1\n  beq.s *+6\n  tst.w (a5)\n  beq.s .wait",
+        // Until the six-button pad starts its sequence again.
+        "bsr.w sixth_step\n.pad:\n  move.b pad,d1\n  andi.b #3,d1\n  beq.s .pad",
         // These only look like waiting loops.
         "move.w (a4),d1\n  andi.w #$28,d1\n  beq.s .wait",
         "move.w d1,d2\n  move.w (a4),d1\n  tst.w (a5)\n  beq.s .wait",
@@ -66,19 +78,17 @@ std::string waiting_program(unsigned seed) {
         "addq.l #1,d2\n  tst.w (a5)\n  beq.s .wait",
         "move.w (a4),d1\n  mulu.w d1,d2\n  tst.w (a5)\n  beq.s .wait",
     };
-    const std::
-        vector<std::string>
-            chores{
-                "nop",
-                "move.w #$8C81,(a4)",
-                "move.w #$8C00,(a4)",
-                "move.l #$80148A50,(a4)",
-                "move.w #$8004,(a4)",
-                "move.w #$8134,(a4)\n  move.w #$8174,(a4)",
-                "move.l #$94089300,(a4)\n  move.w #$9780,(a4)\n  move.l #$60000080,(a4)\n  move.w "
-                "d1,vdp_data", // a fill
-                "move.w #$100,z80_request\n  move.w #0,z80_request",
-            };
+    const std::vector<std::string> chores{
+        "nop",
+        "move.w #$8C81,(a4)",
+        "move.w #$8C00,(a4)",
+        "move.l #$80148A50,(a4)",
+        "move.w #$8004,(a4)",
+        "move.w #$8134,(a4)\n  move.w #$8174,(a4)",
+        "move.l #$94089300,(a4)\n  move.w #$9780,(a4)\n  move.l #$60000080,(a4)\n  move.w "
+        "d1,vdp_data", // a fill
+        "move.w #$100,z80_request\n  move.w #0,z80_request",
+    };
     const std::vector<std::string> z80_pieces{
         "$3A,$00,$81, $86, $77", // add a byte of ROM to (hl)
         "$ED,$5B,$00,$82",       // a word of ROM
@@ -132,11 +142,13 @@ struct FlagSetter : sc_core::sc_module {
 } // namespace
 
 BOOST_AUTO_TEST_CASE(skipping_a_waiting_loop_equals_lockstep) {
-    for (unsigned seed = 0; seed < 24; ++seed) {
+    for (unsigned seed = 0; seed < 30; ++seed) {
         test::scratch_file("waiting.md",
                            test::as_text(test::assemble_cartridge(waiting_program(seed)).image()));
-        std::vector<std::string> options{"--cycles", std::to_string(900'000 + 7'919 * seed), "--region",
-                                         seed % 5 == 0 ? "pal" : "ntsc"};
+        std::vector<std::string> options{"--cycles",     std::to_string(900'000 + 7'919 * seed),
+                                         "--region",     seed % 5 == 0 ? "pal" : "ntsc",
+                                         "--press",      "b@3..4",
+                                         "--six-buttons"};
         const std::string skipped = waiting_result(options);
         options.emplace_back("--lockstep");
         BOOST_TEST((waiting_result(options) == skipped), "seed " << seed);
