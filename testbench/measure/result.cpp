@@ -6,6 +6,7 @@ std::string_view name_of(Verdict verdict) {
     switch (verdict) {
     case Verdict::proved: return "proved";
     case Verdict::held: return "held";
+    case Verdict::unsettled: return "unsettled";
     case Verdict::refuted: break;
     }
     return "refuted";

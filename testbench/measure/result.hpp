@@ -116,10 +116,12 @@ struct WithStalls {
     std::vector<std::string> assumptions;
 };
 
+/// From the strongest to the weakest.
 enum class Verdict {
-    proved,  ///< every input was run, and none failed or faulted
-    held,    ///< the same of a sample
-    refuted, ///< an expectation failed, or a run faulted
+    proved,    ///< true of every input
+    held,      ///< true of a sample, or of one scenario
+    unsettled, ///< only of a claim: a sample did not reach its extreme, though an input outside it might
+    refuted,   ///< false of some input, or a run faulted
 };
 
 std::string_view name_of(Verdict verdict);

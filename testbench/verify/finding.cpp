@@ -8,11 +8,6 @@
 
 namespace cyclescope::verify {
 
-std::string_view name_of(Verdict verdict) {
-    constexpr std::array<std::string_view, 4> names{"proved", "held", "unsettled", "refuted"};
-    return names[static_cast<std::size_t>(verdict)];
-}
-
 Verdict Case::verdict() const {
     return std::ranges::max(checks, {}, &Check::verdict).verdict;
 }

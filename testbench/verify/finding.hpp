@@ -5,15 +5,8 @@
 
 namespace cyclescope::verify {
 
-/// From the strongest to the weakest: a claim has the weakest verdict of its cases.
-enum class Verdict {
-    proved,    ///< true of every input
-    held,      ///< true of a sample, or of one scenario
-    unsettled, ///< a sample did not reach the claimed extreme, though an input outside it might
-    refuted,
-};
-
-std::string_view name_of(Verdict verdict);
+/// A claim has the weakest verdict of its cases.
+using measure::Verdict;
 
 /// One statement of a claim beside what was measured.
 struct Check {
