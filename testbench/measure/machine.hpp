@@ -130,6 +130,7 @@ public:
     unsigned devices_used() const { return board_->devices_used; }
     /// By any run so far.
     unsigned memories_used() const { return board_->memories_used; }
+    unsigned set_up_work() const { return board_->set_up_work; }
 
 private:
     /// Everything on which the rest of a run depends, to tell when it has come round to the same again.

@@ -53,6 +53,8 @@ public:
     unsigned devices_used = 0;
     /// Further bits for Platform::phases(), for what needs no start() after its use. They are never cleared.
     unsigned memories_used = 0;
+    /// What setting its devices up has cost the latest run, as so many bus cycles. It makes samples smaller.
+    unsigned set_up_work = 0;
 
     /// If set, this is called after each instruction that may not fall through, with its first byte and the
     /// cycles that it took. It may pass time that belongs to the instruction.

@@ -297,6 +297,7 @@ std::uint64_t Trial::work() const {
         const bus::Port& port = machine->port();
         const bool ran = machine->progress().end != End::running;
         work += ran ? machine->total_ticks() / port.ticks_per_cycle() / port.geometry().cycles_per_access : 0;
+        work += machine->set_up_work();
     }
     return work;
 }

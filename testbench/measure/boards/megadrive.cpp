@@ -24,6 +24,9 @@ constexpr unsigned md_line_phases = vdp::line_ticks / md::m68000_period + 1;
 /// therefore keeps a time that is this much ahead of the run's.
 constexpr Tick md_refresh_lead = 3 * md::m68000_period;
 
+/// Copying a VDP takes about as long as this many bus cycles.
+constexpr unsigned md_work_of_a_vdp = 500;
+
 Place locate_on_megadrive(std::uint32_t address) {
     if (md::area::ram_and_mirrors.holds(address)) {
         return {Place::Kind::ram, address | md::area::ram.first};
@@ -141,6 +144,7 @@ public:
         phase_ = phase.value_or(0);
         refresh_ = phase ? refresh_at(*phase) : md::Refresh{md::never, md::never};
         vdp_started_ = false;
+        set_up_work = 0;
         dma_from_.reset();
         others_.reset();
         port_.restore({});
@@ -236,6 +240,7 @@ private:
         devices_used |= uses_vdp;
         if (!vdp_started_) {
             vdp_started_ = true;
+            set_up_work = md_work_of_a_vdp;
             if (vdp_) {
                 *vdp_ = platform_.vdp_at(phase_); // into the buffers that it has
             } else {
