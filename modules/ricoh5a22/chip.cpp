@@ -4,8 +4,6 @@ namespace cyclescope::ricoh5a22 {
 namespace {
 
 constexpr Tick never = bus::Port::never;
-/// A read samples the bus this long before its cycle ends (anomie; test_irq).
-constexpr Tick read_lead = 4;
 constexpr Tick refresh_ticks = Line::refresh_ticks;
 /// From emulators: the first instruction starts at tick 186.
 constexpr Tick reset_ticks = 132;
@@ -111,8 +109,6 @@ void Chip::set_fast_rom(bool fast) {
 bus::Response Chip::transact(bus::BusCycle& cycle) {
     if (cycle.kind == bus::Access::idle) {
         run_eventful_cycle(cycle, fast_ticks);
-    } else if (on_b_bus(cycle.address)) {
-        run_cycle(cycle, fast_ticks); // the commonest case, and apart so that it is compiled for itself
     } else {
         run_cycle(cycle, access_ticks(cycle.address, state_.fast_rom));
     }

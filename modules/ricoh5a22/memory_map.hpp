@@ -11,6 +11,8 @@ inline constexpr Frequency pal_clock{21'281'370};
 inline constexpr unsigned fast_ticks = 6;
 inline constexpr unsigned slow_ticks = 8;
 inline constexpr unsigned joypad_ticks = 12;
+/// A read samples the bus this long before its cycle ends (anomie; test_irq). A write lands at the end.
+inline constexpr Tick read_lead = 4;
 
 inline constexpr std::uint32_t page_size = 0x1000; ///< of the Port
 inline constexpr std::uint32_t wram_address = 0x7e0000;

@@ -10,7 +10,6 @@ namespace {
 
 constexpr unsigned object_count = 128;
 constexpr unsigned high_table = 0x200;
-constexpr unsigned tallest = 64;
 constexpr unsigned most_objects = 32; ///< in a line
 constexpr unsigned most_tiles = 34;
 constexpr Tick ticks_per_object = 8;
@@ -31,6 +30,10 @@ constexpr std::array<std::array<Size, 2>, 8> object_sizes{{{{{8, 8}, {16, 16}}},
                                                            {{{32, 32}, {64, 64}}},
                                                            {{{16, 32}, {32, 64}}},
                                                            {{{16, 32}, {32, 32}}}}};
+
+constexpr unsigned tallest(const State& state) {
+    return object_sizes[state.obsel >> 5][1].height;
+}
 
 constexpr unsigned first_object(const State& state) {
     return (state.oam_reload & 0x8000) != 0 ? state.oam_reload / 2 % object_count : 0;
@@ -66,7 +69,7 @@ void Ppu::find_on_line(unsigned first, unsigned count) {
     Objects found = on_line_.value_or(0);
     for (unsigned index = first; index < first + count; ++index) {
         const std::uint8_t row = state_.beam.line - memories_.oam[index * 4 + 1];
-        const bool present = row < tallest && row < footprint(index).height;
+        const bool present = row < tallest(state_) && row < footprint(index).height;
         found = (found & ~(Objects{1} << index)) | Objects{present} << index;
     }
     on_line_ = found;
@@ -98,8 +101,14 @@ void Ppu::judge_lines(unsigned first, unsigned end) {
     };
     std::array<Tally, 256> lines{};
     unsigned overflow = state_.overflow;
+    const unsigned start = first_object(state_);
+    const unsigned reach = end - first - 1 + tallest(state_); // an object whose top is further up is in none
     for (unsigned turn = 0; turn < object_count && overflow != (range_over | time_over); ++turn) {
-        const Footprint object = footprint((first_object(state_) + turn) % object_count);
+        const unsigned index = (start + turn) % object_count;
+        if (static_cast<std::uint8_t>(end - 1 - memories_.oam[index * 4 + 1]) >= reach) {
+            continue;
+        }
+        const Footprint object = footprint(index);
         const unsigned bottom = object.top + object.height;
         const auto count_in = [&](unsigned from, unsigned until) {
             for (unsigned line = std::max(from, first); line < std::min(until, end); ++line) {

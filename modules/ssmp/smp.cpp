@@ -32,6 +32,15 @@ void Smp::set_io(const Io& io) {
     port_.watch(bus::Port::Watcher::handler, !io_.test.leaves_bus_alone());
 }
 
+[[gnu::always_inline]] inline bool Smp::try_early_write(const bus::BusCycle& cycle) {
+    if (!bus::is_write(cycle.kind) || cycle.address == reg::control || !writes_early_ || early_writes_.full()) {
+        return false;
+    }
+    const std::uint8_t port = cycle.address - reg::cpuio;
+    early_writes_.add(port_.now(), port, io_.to_cpu[port]);
+    return true;
+}
+
 bus::Response Smp::transact(bus::BusCycle& cycle) {
     // With credit in hand, the horizon is ahead and nobody is watching.
     const bool plain = port_.credit >= 0;
@@ -40,7 +49,7 @@ bus::Response Smp::transact(bus::BusCycle& cycle) {
         pass_cycle(); // it has no effect, and its data goes nowhere
         return bus::Response::done;
     }
-    if (!plain || (port_.now() >= cpu_turn_ && meets_cpu(cycle))) {
+    if (!plain || (port_.now() >= cpu_turn_ && meets_cpu(cycle) && !try_early_write(cycle))) {
         prepare(cycle);
     }
     const Tick now = port_.now();
@@ -72,6 +81,7 @@ void Smp::prepare(const bus::BusCycle& cycle) {
     const bool at_horizon = now >= port_.horizon();
     if (at_horizon || (now >= cpu_turn_ && meets_cpu(cycle))) {
         port_.set_horizon(board_.keep_up(now));
+        early_writes_.clear(); // the main CPU is past them now
         report_timers(now + 1);
     }
     if (at_horizon) {

@@ -2,6 +2,7 @@
 
 #include "modules/ssmp/board.hpp"
 #include "modules/ssmp/boot_rom.hpp"
+#include "modules/ssmp/early_writes.hpp"
 #include "modules/ssmp/event.hpp"
 #include "modules/ssmp/io.hpp"
 #include "modules/ssmp/loop_skipper.hpp"
@@ -34,8 +35,9 @@ public:
 
     /// The main CPU's side of the four ports. Call them between runs or from Board::keep_up().
     std::uint8_t read_port(unsigned port) {
-        report_cpu(Event::Kind::cpu_read, port, io_.to_cpu[port]);
-        return io_.to_cpu[port];
+        const std::uint8_t data = early_writes_.undone(port, io_.to_cpu[port]);
+        report_cpu(Event::Kind::cpu_read, port, data);
+        return data;
     }
     void write_port(unsigned port, std::uint8_t data) {
         report_cpu(Event::Kind::cpu_write, port, data);
@@ -49,6 +51,10 @@ public:
     /// For a Board that lets the SPC700 run ahead of the main CPU. From this tick on, a cycle that uses the
     /// ports calls Board::keep_up() first, even before the horizon.
     void set_cpu_turn(Tick tick) { cpu_turn_ = tick; }
+    /// Exempts writes to the ports from that. The main CPU must then make early_writes() forget those that it has
+    /// passed, before each read_port().
+    void allow_early_writes() { writes_early_ = true; }
+    EarlyWrites& early_writes() { return early_writes_; }
 
     /// What the SPC700 would read from the ROM or a register, with no side effect. RAM and DSPDATA are the
     /// Board's.
@@ -61,6 +67,7 @@ private:
     bus::Response transact(bus::BusCycle& cycle) override;
     /// All that may have to come before a cycle's access.
     [[gnu::noinline]] void prepare(const bus::BusCycle& cycle);
+    bool try_early_write(const bus::BusCycle& cycle);
     void pass_cycle() {
         if (!port_.try_idle(port_.credit)) {
             port_.spend(1);
@@ -107,6 +114,8 @@ private:
     LoopSkipper skipper_{core_, port_};
     Io io_;
     Tick cpu_turn_ = bus::Port::never;
+    bool writes_early_ = false;
+    EarlyWrites early_writes_;
     std::vector<Listener> listeners_;
     bool reports_reads_ = false;
 };

@@ -9,6 +9,8 @@
 namespace cyclescope::apu {
 namespace {
 
+constexpr unsigned port_count = 4;
+
 std::uint64_t checked_crystal(const platforms::Options& options) {
     constexpr std::uint64_t slowest = 1'000'000;
     constexpr std::uint64_t fastest = 1'000'000'000;
@@ -80,16 +82,52 @@ void SoundUnit::start_trace(waves::Trace& trace, const std::string& scope) {
 }
 
 Tick SoundUnit::keep_up(Tick now) {
-    if (now >= std::min(cpu_turn_, master_.horizon())) {
+    if (now >= std::min(master_.next_turn(), master_.horizon())) {
         master_.take_turn(now);
-        cpu_turn_ = master_.next_turn();
-        smp().set_cpu_turn(cpu_turn_);
+        smp().set_cpu_turn(master_.next_turn());
         // A trace or a listener puts the main CPU's accesses among the SPC700's cycles.
         if (now >= no_pause_before_ && earliest_pause && !traced() && !smp().has_listeners()) {
             no_pause_before_ = master_.clock().tick_at(earliest_pause());
         }
     }
-    return std::min({master_.horizon(), std::max(cpu_turn_, no_pause_before_), Machine::keep_up(now)});
+    const Tick turn_due = std::min(master_.horizon(), std::max(master_.next_turn(), no_pause_before_));
+    return std::min(turn_due, Machine::keep_up(now));
+}
+
+void SoundUnit::link(bus::Master& cpu) {
+    cpu_ = &cpu;
+    smp().allow_early_writes();
+}
+
+/// Whether the SPC700, however far behind, will only be waiting in a loop up to this tick of the main CPU.
+inline bool SoundUnit::is_silent_at(Tick tick) {
+    if (smp().silent_until() != silent_until_) {
+        silent_until_ = smp().silent_until();
+        cpu_silent_until_ = cpu_->clock().tick_at_value(master_.clock().value_of(silent_until_));
+    }
+    return tick < cpu_silent_until_;
+}
+
+std::uint8_t SoundUnit::read_port(Tick tick, std::uint32_t address) {
+    const bool settled = is_cpus_turn(tick) && smp().early_writes().empty();
+    return settled ? smp().read_port(address % port_count) : settle_and_read(tick, address % port_count);
+}
+
+std::uint8_t SoundUnit::settle_and_read(Tick tick, unsigned port) {
+    if (!is_cpus_turn(tick) && !is_silent_at(tick)) {
+        cpu_->take_turn(tick);
+    }
+    smp().early_writes().forget(
+        [&](Tick written) { return master_.clock().value_of(written) < cpu_->clock().value_of(tick); });
+    return smp().read_port(port);
+}
+
+void SoundUnit::write_port(Tick tick, std::uint32_t address, std::uint8_t data) {
+    const unsigned port = address % port_count;
+    if (!is_cpus_turn(tick) && (data != smp().io().from_cpu[port] || !is_silent_at(tick))) {
+        cpu_->take_turn(tick);
+    }
+    smp().write_port(port, data);
 }
 
 void SoundUnit::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

@@ -15,8 +15,6 @@ namespace cyclescope::apu {
 /// simply call b_transport(), which then waits out the annotated delay.
 class SoundUnit : public sc_core::sc_module, public bus::Target, Machine {
 public:
-    static constexpr unsigned port_count = 4;
-
     /// Takes the boot ROM and the crystal from `options`, and throws InputError if they are bad. With no
     /// load() it starts from reset.
     SoundUnit(const sc_core::sc_module_name& name, bus::Scheduler& scheduler,
@@ -27,6 +25,13 @@ public:
     /// If set, this gives a time before which the simulation will not pause. Up to then the SPC700 waits for
     /// the main CPU only when it uses a port, which makes a handshake much quicker to simulate.
     std::function<sc_core::sc_time()> earliest_pause;
+
+    /// Gives `cpu` a way to the ports that takes far fewer turns than `socket`, with the same result. It must
+    /// lead, and have joined the Scheduler before this unit. To use the socket instead, it clears earliest_pause.
+    void link(bus::Master& cpu);
+    /// `tick` is the linked CPU's.
+    std::uint8_t read_port(Tick tick, std::uint32_t address);
+    void write_port(Tick tick, std::uint32_t address, std::uint8_t data);
 
     /// Call this when the simulation has paused, before looking at dsp(), ram() or the sound.
     using Machine::catch_up;
@@ -67,6 +72,10 @@ private:
         bus::Master master;
     };
 
+    bool is_cpus_turn(Tick tick) const { return tick < cpu_->next_turn() && tick < cpu_->free_until(); }
+    bool is_silent_at(Tick tick);
+    [[gnu::noinline]] std::uint8_t settle_and_read(Tick tick, unsigned port);
+
     Tick keep_up(Tick now) override;
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
     unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
@@ -74,8 +83,10 @@ private:
     Processor processor_;
     bus::Master& master_ = processor_.master;
     Inside inside_{"inside", *this};
-    Tick cpu_turn_ = 0;
     Tick no_pause_before_ = 0;
+    bus::Master* cpu_ = nullptr;
+    Tick silent_until_ = 0;     ///< Smp::silent_until(), as last seen
+    Tick cpu_silent_until_ = 0; ///< the same in the main CPU's ticks
     bool loaded_ = false;
 };
 

@@ -40,6 +40,7 @@ Console::Console(const sc_core::sc_module_name& name, const Cartridge& cartridge
     map_wram();
     map_sram(cartridge);
     map({.first = 0x2140, .last = 0x217f}, apu_);
+    apu_.link(cpu_.master);
     apu_.earliest_pause = [this] { return earliest_pause(); };
     apu_.on_sound = [this](std::span<const std::int16_t> sound) {
         if (on_sound) {

@@ -4,10 +4,14 @@ namespace cyclescope::snes {
 
 using ricoh5a22::page_size;
 
+constexpr bus::Cost device_cost = bus::cost_of(ricoh5a22::fast_ticks, 1);
+
 MainCpu::MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler, Frequency master_clock,
                  ricoh5a22::Wiring wiring, sppu::Ppu& video, apu::SoundUnit& sound)
     : Cpu(name, scheduler, master_clock, std::move(wiring)), video_(video), sound_(sound),
-      knows_ppu_(!scheduler.lockstep()), knows_bus_(!scheduler.lockstep()) {}
+      knows_ppu_(!scheduler.lockstep()), knows_bus_(!scheduler.lockstep()) {
+    chip().port().tap = this;
+}
 
 void MainCpu::know_ram(const bus::Region& region, std::span<std::uint8_t> bytes) {
     if (bytes.size() < page_size) {
@@ -31,40 +35,47 @@ void MainCpu::access_a(bus::BusCycle& cycle, Tick tick) {
     }
 }
 
+inline bool MainCpu::is_known_device(std::uint32_t address) const {
+    return ricoh5a22::on_ppu(address) ? knows_ppu_ : ricoh5a22::on_sound_ports(address) && knows_bus_;
+}
+
+inline std::uint8_t MainCpu::read_device(std::uint32_t address, std::uint8_t open_bus, Tick tick) {
+    return ricoh5a22::on_ppu(address) ? video_.read(address % sppu::register_count, open_bus, tick)
+                                      : sound_.read_port(tick, address);
+}
+
+inline void MainCpu::write_device(std::uint32_t address, std::uint8_t data, Tick tick) {
+    ricoh5a22::on_ppu(address) ? video_.write(address % sppu::register_count, data, tick)
+                               : sound_.write_port(tick, address, data);
+}
+
 void MainCpu::access_b(bus::BusCycle& cycle, Tick tick) {
-    const bool to_ppu = ricoh5a22::on_ppu(cycle.address);
-    if (!(to_ppu ? knows_ppu_ : knows_bus_)) {
-        Cpu::access_b(cycle, tick);
-    } else if (to_ppu && bus::is_write(cycle.kind)) {
-        video_.write(cycle.address % sppu::register_count, cycle.data, tick);
-    } else if (to_ppu) {
-        cycle.data = video_.read(cycle.address % sppu::register_count, cycle.data, tick);
-    } else if (ricoh5a22::on_sound_ports(cycle.address)) {
-        access_sound_port(cycle, tick);
-    }
-}
-
-/// Neither a read nor a write of the value that a port has already can affect a silent SPC700.
-void MainCpu::access_sound_port(bus::BusCycle& cycle, Tick tick) {
-    ssmp::Smp& smp = sound_.smp();
-    const unsigned port = cycle.address % apu::SoundUnit::port_count;
-    const bool writes = bus::is_write(cycle.kind);
-    const bool news = writes && cycle.data != smp.io().from_cpu[port];
-    if (news || !is_silent_at(tick)) {
-        master.give_way(tick);
-    }
-    if (writes) {
-        smp.write_port(port, cycle.data);
+    if (!is_known_device(cycle.address)) {
+        if (!knows_bus_) {
+            Cpu::access_b(cycle, tick);
+        }
+    } else if (bus::is_write(cycle.kind)) {
+        write_device(cycle.address, cycle.data, tick);
     } else {
-        cycle.data = smp.read_port(port);
+        cycle.data = read_device(cycle.address, cycle.data, tick);
     }
 }
 
-inline bool MainCpu::is_silent_at(Tick tick) {
-    if (const Tick until = sound_.smp().silent_until(); until != silence_.sound_tick) {
-        silence_ = {until, master.clock().tick_at_value(sound_.master().clock().value_of(until))};
+int MainCpu::read(bus::Credit& left, std::uint32_t address, unsigned /*bytes*/, bus::Access /*kind*/) {
+    if (!is_known_device(address) || !bus::Port::try_pay(left, device_cost)) {
+        return declined;
     }
-    return tick < silence_.tick;
+    const bus::Port& port = chip().port();
+    return read_device(address, port.open_bus, port.now() - ricoh5a22::read_lead);
+}
+
+bool MainCpu::write(bus::Credit& left, std::uint32_t address, unsigned /*bytes*/, bus::Access /*kind*/,
+                    std::uint16_t data) {
+    if (!is_known_device(address) || !bus::Port::try_pay(left, device_cost)) {
+        return false;
+    }
+    write_device(address, data, chip().port().now());
+    return true;
 }
 
 } // namespace cyclescope::snes

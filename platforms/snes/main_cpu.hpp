@@ -9,7 +9,7 @@ namespace cyclescope::snes {
 
 /// The console's 5A22. It knows what is behind its sockets, and calls that directly: a transaction costs
 /// several times as much as the access itself. In lockstep it uses only the sockets, with the same result.
-class MainCpu final : public ricoh5a22::Cpu {
+class MainCpu final : public ricoh5a22::Cpu, bus::Tap {
 public:
     MainCpu(const sc_core::sc_module_name& name, bus::Scheduler& scheduler, Frequency master_clock,
             ricoh5a22::Wiring wiring, sppu::Ppu& video, apu::SoundUnit& sound);
@@ -26,8 +26,14 @@ private:
     void know(const bus::Region& region, Page kind);
     void access_a(bus::BusCycle& cycle, Tick tick) override;
     void access_b(bus::BusCycle& cycle, Tick tick) override;
-    void access_sound_port(bus::BusCycle& cycle, Tick tick);
-    bool is_silent_at(Tick tick);
+    // The CPU's own accesses to those devices, in cycles that hold no event, need nothing of the 5A22.
+    int read(bus::Credit& left, std::uint32_t address, unsigned bytes, bus::Access kind) override;
+    bool write(bus::Credit& left, std::uint32_t address, unsigned bytes, bus::Access kind,
+               std::uint16_t data) override;
+
+    bool is_known_device(std::uint32_t address) const;
+    std::uint8_t read_device(std::uint32_t address, std::uint8_t open_bus, Tick tick);
+    void write_device(std::uint32_t address, std::uint8_t data, Tick tick);
 
     sppu::Ppu& video_;
     apu::SoundUnit& sound_;
@@ -35,11 +41,6 @@ private:
     bool knows_bus_;
     std::array<Page, bus::PageTable::size> pages_{};
     std::span<std::uint8_t> small_ram_; ///< repeats within a page, so the Port cannot map it
-    /// Smp::silent_until() as last seen, and the same in master clocks.
-    struct {
-        Tick sound_tick = 0;
-        Tick tick = 0;
-    } silence_;
 };
 
 } // namespace cyclescope::snes

@@ -87,6 +87,8 @@ std::string random_conversation(Dice& dice) {
         source += dice.one_of({fmt::format("inc $00 : lda $00 : sta.w {}\n", port),
                                fmt::format("ldx.w #{} : lda $00 : - : sta.w {} : dex : bne -\n", times, port),
                                fmt::format("ldx.w #{} : - : dex : bne -\n", times),
+ fmt::format("ldx.w #{} : - : stx.w {} : dex : bne -\n", times, port),
+ fmt::format("ldx.w #{} : - : adc.w {} : dex : bne - : sta $0200,y : iny\n", times, port),
                                fmt::format("ldx.w #{0} : lda.w {1} : - : cmp.w {1} : bne + : dex : bne - : + "
                                            ": txa : sta $0200,y : iny\n",
                                            times, port)});
@@ -102,6 +104,8 @@ std::string random_conversation(Dice& dice) {
                                fmt::format("mov a,{0}\n- : cbne {0},+ : mov y,{1} : beq -\n+\n", port, timer),
                                fmt::format("- : mov y,{} : beq -\n", timer),
                                fmt::format("inc x : mov {},x\n", port),
+ fmt::format("mov y,#{}\n- : mov {},y : dbnz y,-\n", 1 + dice.below(40), port),
+ fmt::format("mov y,#{}\n- : adc a,{} : dbnz y,-\nmov $0900+x,a\n", 1 + dice.below(40), port),
                                fmt::format("mov a,{0} : mov $0800+x,a : inc x : mov {0},x\n", port),
                                fmt::format("mov $F1,#{}\n", dice.one_of({0x05, 0x15, 0x25}))});
     }
