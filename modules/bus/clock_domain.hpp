@@ -16,10 +16,10 @@ public:
         std::uint64_t units = 0;
         if (!__builtin_mul_overflow(frequency.seconds, units_per_second_, &units)) {
             const std::uint64_t common = std::gcd(units, frequency.ticks);
-            units_ = units / common;
-            ticks_ = frequency.ticks / common;
-            quick_ticks_ = ~std::uint64_t{0} / units_;
-            quick_units_ = (~std::uint64_t{0} - units_) / ticks_;
+            units_ = Divisor(units / common);
+            ticks_ = Divisor(frequency.ticks / common);
+            quick_ticks_ = ~std::uint64_t{0} / units_.value;
+            quick_units_ = (~std::uint64_t{0} - units_.value) / ticks_.value;
         }
     }
 
@@ -31,10 +31,11 @@ public:
 
     // The same two, on an sc_time's value().
     std::uint64_t value_of(Tick tick) const {
-        return tick < quick_ticks_ ? tick * units_ / ticks_ : frequency_.time_of(tick, units_per_second_);
+        return tick < quick_ticks_ ? ticks_.divide(tick * units_.value)
+                                   : frequency_.time_of(tick, units_per_second_);
     }
     Tick tick_at_value(std::uint64_t value) const {
-        return value < quick_units_ ? (value * ticks_ + units_ - 1) / units_
+        return value < quick_units_ ? units_.divide(value * ticks_.value + units_.value - 1)
                                     : frequency_.tick_at(value, units_per_second_);
     }
 
@@ -46,12 +47,29 @@ public:
     }
 
 private:
+    /// Divides by multiplying. The reciprocal is a little too small, by less than the added 1 makes up for.
+    struct Divisor {
+        using Wide = __uint128_t;
+
+        explicit Divisor(std::uint64_t divisor) : value(divisor), reciprocal(~Wide{0} / divisor) {}
+
+        /// Exact for any dividend but the greatest.
+        std::uint64_t divide(std::uint64_t dividend) const {
+            const Wide factor = dividend + 1;
+            const Wide low = factor * static_cast<std::uint64_t>(reciprocal);
+            return (factor * static_cast<std::uint64_t>(reciprocal >> 64) + (low >> 64)) >> 64;
+        }
+
+        std::uint64_t value;
+        Wide reciprocal;
+    };
+
     Frequency frequency_;
     std::uint64_t units_per_second_;
     // In lowest terms, `ticks_` ticks last `units_`. Below the quick limits, which for the consoles are hours
     // away, 64 bits are enough.
-    std::uint64_t ticks_ = 1;
-    std::uint64_t units_ = 1;
+    Divisor ticks_{1};
+    Divisor units_{1};
     Tick quick_ticks_ = 0;
     std::uint64_t quick_units_ = 0;
 };

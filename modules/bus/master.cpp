@@ -65,22 +65,6 @@ void Master::synchronise(Tick tick) {
     update_horizon();
 }
 
-void Master::take_turn(Tick tick) {
-    scheduler_.take_turn(member_, clock_.value_of(tick));
-    // The horizon of a master that leads is not the other masters' affair.
-    if (leads && tick < horizon_ && limit_time_ == scheduler_.limit()) [[likely]] {
-        find_next_turn();
-    } else {
-        update_horizon();
-    }
-}
-
-inline void Master::find_next_turn() {
-    const Scheduler::Time next_turn = scheduler_.next_turn();
-    next_turn_ = next_turn == Scheduler::never ? Port::never : clock_.tick_at_value(next_turn);
-    turn_due_ = std::min(limit_, next_turn_);
-}
-
 void Master::update_horizon() {
     if (limit_time_ != scheduler_.limit()) {
         limit_time_ = scheduler_.limit();

@@ -92,15 +92,19 @@ public:
     /// Takes a turn at `tick`, and so moves horizon().
     void synchronise(Tick tick);
     void synchronise() { synchronise(port_.now()); }
-    /// Lets all that comes before `tick` happen. Quicker than synchronise(), for a caller that has notified
-    /// no event and written no signal since its last turn.
-    void give_way(Tick tick) {
-        if (tick >= turn_due_) {
-            take_turn(tick);
+    /// Whether all that comes before `tick` has happened already, so that it needs no turn.
+    bool has_turn(Tick tick) const { return tick < turn_due_; }
+    /// A quicker synchronise(), for a caller that has notified no event and written no signal since its last
+    /// turn.
+    [[gnu::always_inline]] void take_turn(Tick tick) {
+        scheduler_.take_turn(member_, clock_.value_of(tick));
+        // The horizon of a master that leads does not depend on the others.
+        if (leads && tick < horizon_ && limit_time_ == scheduler_.limit()) [[likely]] {
+            find_next_turn();
+        } else {
+            update_horizon();
         }
     }
-    /// The same, with no test of whether a turn is due. It moves a horizon() that `tick` has reached.
-    void take_turn(Tick tick);
     /// Takes a turn at `tick` and sends the cycle through the socket. If the target allows DMI, maps its
     /// pages. A read that nobody answers gives the open bus; an acknowledge that nobody answers is
     /// autovectored; TLM_GENERIC_ERROR_RESPONSE is a bus error.
@@ -116,7 +120,11 @@ private:
         return stop_requested_ || port_.now() >= stop_.tick || port_.cycles() >= stop_.cycle;
     }
     void pause();
-    void find_next_turn();
+    [[gnu::always_inline]] void find_next_turn() {
+        const Scheduler::Time next_turn = scheduler_.next_turn();
+        next_turn_ = next_turn == Scheduler::never ? Port::never : clock_.tick_at_value(next_turn);
+        turn_due_ = std::min(limit_, next_turn_);
+    }
     void update_horizon();
     void map_direct_memory(std::uint32_t address);
     bool debug(tlm::tlm_command command, std::uint32_t address, std::uint8_t& value);

@@ -37,7 +37,7 @@ public:
     [[noreturn]] void follow(Member member, std::function<void()> body);
 
     /// Suspends the member's thread until all that comes before `time` has happened.
-    void take_turn(Member member, Time time) {
+    [[gnu::always_inline]] void take_turn(Member member, Time time) {
         times_[member] = time;
         rank();
         while (first_ != member) {

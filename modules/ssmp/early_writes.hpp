@@ -6,8 +6,8 @@
 
 namespace cyclescope::ssmp {
 
-/// The writes to the ports that the SPC700 has made ahead of the main CPU's time, oldest first, each with what
-/// the port held before it.
+/// The writes to the ports that the SPC700 has made ahead of the main CPU's time, oldest first, each with
+/// what the port held before it.
 class EarlyWrites {
 public:
     bool empty() const { return first_ == end_; }

@@ -33,7 +33,8 @@ void Smp::set_io(const Io& io) {
 }
 
 [[gnu::always_inline]] inline bool Smp::try_early_write(const bus::BusCycle& cycle) {
-    if (!bus::is_write(cycle.kind) || cycle.address == reg::control || !writes_early_ || early_writes_.full()) {
+    if (!bus::is_write(cycle.kind) || cycle.address == reg::control || !writes_early_ ||
+        early_writes_.full()) {
         return false;
     }
     const std::uint8_t port = cycle.address - reg::cpuio;

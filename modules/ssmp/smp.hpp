@@ -51,8 +51,8 @@ public:
     /// For a Board that lets the SPC700 run ahead of the main CPU. From this tick on, a cycle that uses the
     /// ports calls Board::keep_up() first, even before the horizon.
     void set_cpu_turn(Tick tick) { cpu_turn_ = tick; }
-    /// Exempts writes to the ports from that. The main CPU must then make early_writes() forget those that it has
-    /// passed, before each read_port().
+    /// Exempts writes to the ports from that. The main CPU must then make early_writes() forget those that it
+    /// has passed, before each read_port().
     void allow_early_writes() { writes_early_ = true; }
     EarlyWrites& early_writes() { return early_writes_; }
 

@@ -109,12 +109,12 @@ inline bool SoundUnit::is_silent_at(Tick tick) {
 }
 
 std::uint8_t SoundUnit::read_port(Tick tick, std::uint32_t address) {
-    const bool settled = is_cpus_turn(tick) && smp().early_writes().empty();
+    const bool settled = cpu_->has_turn(tick) && smp().early_writes().empty();
     return settled ? smp().read_port(address % port_count) : settle_and_read(tick, address % port_count);
 }
 
 std::uint8_t SoundUnit::settle_and_read(Tick tick, unsigned port) {
-    if (!is_cpus_turn(tick) && !is_silent_at(tick)) {
+    if (!cpu_->has_turn(tick) && !is_silent_at(tick)) {
         cpu_->take_turn(tick);
     }
     smp().early_writes().forget(
@@ -124,7 +124,7 @@ std::uint8_t SoundUnit::settle_and_read(Tick tick, unsigned port) {
 
 void SoundUnit::write_port(Tick tick, std::uint32_t address, std::uint8_t data) {
     const unsigned port = address % port_count;
-    if (!is_cpus_turn(tick) && (data != smp().io().from_cpu[port] || !is_silent_at(tick))) {
+    if (!cpu_->has_turn(tick) && (data != smp().io().from_cpu[port] || !is_silent_at(tick))) {
         cpu_->take_turn(tick);
     }
     smp().write_port(port, data);

@@ -27,7 +27,8 @@ public:
     std::function<sc_core::sc_time()> earliest_pause;
 
     /// Gives `cpu` a way to the ports that takes far fewer turns than `socket`, with the same result. It must
-    /// lead, and have joined the Scheduler before this unit. To use the socket instead, it clears earliest_pause.
+    /// lead, and have joined the Scheduler before this unit. To use the socket instead, it clears
+    /// earliest_pause.
     void link(bus::Master& cpu);
     /// `tick` is the linked CPU's.
     std::uint8_t read_port(Tick tick, std::uint32_t address);
@@ -72,7 +73,6 @@ private:
         bus::Master master;
     };
 
-    bool is_cpus_turn(Tick tick) const { return tick < cpu_->next_turn() && tick < cpu_->free_until(); }
     bool is_silent_at(Tick tick);
     [[gnu::noinline]] std::uint8_t settle_and_read(Tick tick, unsigned port);
 

@@ -114,12 +114,28 @@ BOOST_AUTO_TEST_CASE(a_clock_domain_does_not_drift) {
     BOOST_TEST(clock.time_of(1'890'000'000ULL * 3600).value() == 88ULL * 3600 * 1'000'000'000'000);
     std::mt19937_64 random(2);
     for (int i = 0; i < 1000; ++i) {
-        const Tick tick = random() >> (20 + i % 8); // on both sides of where 64 bits stop being enough
-        BOOST_TEST(clock.time_of(tick).value() == snes_clock.time_of(tick, 1'000'000'000'000));
+        const Tick tick = random() >> 20;
         BOOST_TEST(clock.tick_at(clock.time_of(tick)) == tick);
         BOOST_TEST(clock.tick_at(clock.time_of(tick) + sc_time::from_value(1)) == tick + 1);
     }
     BOOST_TEST(clock.ticks_in(3 * sc_time(1 / snes_clock.hertz(), sc_core::SC_SEC)) == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(a_clock_domain_agrees_with_its_frequency) {
+    constexpr std::uint64_t picoseconds = 1'000'000'000'000;
+    std::mt19937_64 random(3);
+    const auto of_any_size = [&](unsigned bits) { return random() >> (64 - bits) >> random() % bits; };
+    for (int i = 0; i < 20'000; ++i) {
+        const Frequency rate =
+            i % 9 == 0 ? ten_megahertz : Frequency{1'000 + of_any_size(32), 1 + of_any_size(7)};
+        const ClockDomain clock(rate);
+        const std::uint64_t time = of_any_size(63);
+        const Tick tick = rate.tick_at(time, picoseconds);
+        if (clock.tick_at_value(time) != tick || clock.value_of(tick) != rate.time_of(tick, picoseconds)) {
+            BOOST_FAIL(rate.ticks << " / " << rate.seconds << " Hz at " << time);
+        }
+    }
+    BOOST_TEST(ClockDomain({picoseconds}).value_of(7) == 7U);
 }
 
 BOOST_AUTO_TEST_CASE(wait_states_are_the_same_through_the_socket_and_through_dmi) {

@@ -84,14 +84,15 @@ std::string random_conversation(Dice& dice) {
     for (int count = 0; count < 30; ++count) {
         const unsigned port = 0x2140 + dice.below(4);
         const unsigned times = 1 + dice.below(dice.one_of({4, 60, 900}));
-        source += dice.one_of({fmt::format("inc $00 : lda $00 : sta.w {}\n", port),
-                               fmt::format("ldx.w #{} : lda $00 : - : sta.w {} : dex : bne -\n", times, port),
-                               fmt::format("ldx.w #{} : - : dex : bne -\n", times),
- fmt::format("ldx.w #{} : - : stx.w {} : dex : bne -\n", times, port),
- fmt::format("ldx.w #{} : - : adc.w {} : dex : bne - : sta $0200,y : iny\n", times, port),
-                               fmt::format("ldx.w #{0} : lda.w {1} : - : cmp.w {1} : bne + : dex : bne - : + "
-                                           ": txa : sta $0200,y : iny\n",
-                                           times, port)});
+        source += dice.one_of(
+            {fmt::format("inc $00 : lda $00 : sta.w {}\n", port),
+             fmt::format("ldx.w #{} : lda $00 : - : sta.w {} : dex : bne -\n", times, port),
+             fmt::format("ldx.w #{} : - : dex : bne -\n", times),
+             fmt::format("ldx.w #{} : - : stx.w {} : dex : bne -\n", times, port),
+             fmt::format("ldx.w #{} : - : adc.w {} : dex : bne - : sta $0200,y : iny\n", times, port),
+             fmt::format("ldx.w #{0} : lda.w {1} : - : cmp.w {1} : bne + : dex : bne - : + "
+                         ": txa : sta $0200,y : iny\n",
+                         times, port)});
     }
     source += "jmp again\nhandshake: sta $2140 : - : cmp $2140 : bne - : rts\n"
               "sound:\narch spc700\nbase $0400\n";
@@ -100,14 +101,14 @@ std::string random_conversation(Dice& dice) {
     for (int count = 0; count < 16; ++count) {
         const unsigned port = 0xF4 + dice.below(4);
         const unsigned timer = dice.one_of({0xFD, 0xFF});
-        source += dice.one_of({fmt::format("mov a,{0}\n- : cmp a,{0} : beq -\n", port),
-                               fmt::format("mov a,{0}\n- : cbne {0},+ : mov y,{1} : beq -\n+\n", port, timer),
-                               fmt::format("- : mov y,{} : beq -\n", timer),
-                               fmt::format("inc x : mov {},x\n", port),
- fmt::format("mov y,#{}\n- : mov {},y : dbnz y,-\n", 1 + dice.below(40), port),
- fmt::format("mov y,#{}\n- : adc a,{} : dbnz y,-\nmov $0900+x,a\n", 1 + dice.below(40), port),
-                               fmt::format("mov a,{0} : mov $0800+x,a : inc x : mov {0},x\n", port),
-                               fmt::format("mov $F1,#{}\n", dice.one_of({0x05, 0x15, 0x25}))});
+        source += dice.one_of(
+            {fmt::format("mov a,{0}\n- : cmp a,{0} : beq -\n", port),
+             fmt::format("mov a,{0}\n- : cbne {0},+ : mov y,{1} : beq -\n+\n", port, timer),
+             fmt::format("- : mov y,{} : beq -\n", timer), fmt::format("inc x : mov {},x\n", port),
+             fmt::format("mov y,#{}\n- : mov {},y : dbnz y,-\n", 1 + dice.below(40), port),
+             fmt::format("mov y,#{}\n- : adc a,{} : dbnz y,-\nmov $0900+x,a\n", 1 + dice.below(40), port),
+             fmt::format("mov a,{0} : mov $0800+x,a : inc x : mov {0},x\n", port),
+             fmt::format("mov $F1,#{}\n", dice.one_of({0x05, 0x15, 0x25}))});
     }
     return source + "jmp listen\nbase off\narch 65816\nsound_end:";
 }
