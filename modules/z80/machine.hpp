@@ -95,7 +95,7 @@ struct Machine {
         if (bus::Port::try_access<16>(credit, port.write_pages, address, memory)) {
             *memory = value;
         } else {
-            transact(bus::Access::write, address, value, 3);
+            call_out([&] { write_slowly(port, address, value); });
         }
     }
 
@@ -209,16 +209,35 @@ private:
         if (bus::Port::try_access<16>(credit, pages, address, memory)) {
             return *memory;
         }
-        return transact(kind, address, 0xFF, 3);
+        std::uint8_t data = 0;
+        call_out([&] { data = load_slowly(port, kind, address); });
+        return data;
     }
 
     std::uint8_t transact(bus::Access kind, std::uint16_t address, std::uint8_t data, std::uint16_t clocks,
                           std::uint16_t pins = 0) {
+        call_out([&] { data = transact(port, kind, address, data, clocks, pins); });
+        return data;
+    }
+
+    template <class Action>
+    void call_out(Action action) {
         finish();
-        data = transact(port, kind, address, data, clocks, pins);
+        action();
         credit = port.credit;
         steps = needs_attention(state) ? 1 : steps; // the Handler may have moved an input
-        return data;
+    }
+
+    [[gnu::noinline]] static std::uint8_t load_slowly(bus::Port& port, bus::Access kind,
+                                                      std::uint16_t address) {
+        return port.try_tap_read(address, 1, kind) ? port.open_bus
+                                                   : transact(port, kind, address, 0xFF, 3, 0);
+    }
+
+    [[gnu::noinline]] static void write_slowly(bus::Port& port, std::uint16_t address, std::uint8_t value) {
+        if (!port.try_tap_write(address, 1, bus::Access::write, value)) {
+            transact(port, bus::Access::write, address, value, 3, 0);
+        }
     }
 
     [[gnu::noinline]] static std::uint8_t transact(bus::Port& port, bus::Access kind, std::uint16_t address,

@@ -21,4 +21,4 @@ cyclescope_library(megadrive
         cyclescope::system
         cyclescope::vdp
         cyclescope::z80
-    PRIVATE fmt::fmt)
+    PRIVATE cyclescope::m68000_isa fmt::fmt)

@@ -1,5 +1,7 @@
 #include "platforms/megadrive/loop_finder.hpp"
 
+#include "modules/m68000/isa/isa.hpp"
+
 #include <algorithm>
 
 namespace cyclescope::megadrive {
@@ -28,34 +30,51 @@ const LoopFinder::Loop* LoopFinder::find(const m68000::State& state, Tick now, T
     return loop_.until >= worthwhile && holds_for_any_status(state) ? &loop_ : nullptr;
 }
 
-/// Finds the State that each status leaves, and tries each status from each of those.
+/// Two rounds hold one whole round from any other instruction on, which is what forgets_each_round() needs.
 bool LoopFinder::holds_for_any_status(const m68000::State& start) {
-    struct Outcome {
-        std::uint16_t flicker;
-        m68000::State state;
-    };
-    std::vector<Outcome> outcomes;
-    const auto leads_to = [this](const m68000::State& from, const Outcome& to) {
-        return repeats(from, to.flicker) && same_registers(core_.state(), to.state);
-    };
     const unsigned bits = outlook_ ? outlook_->flickering : 0;
-    unsigned flicker = 0;
-    do {
-        if (!repeats(start, flicker)) {
+    for (unsigned flicker = 0;;) {
+        if (flicker != 0 && !repeats(start, flicker)) { // find() has run the first
             return false;
         }
-        outcomes.push_back({static_cast<std::uint16_t>(flicker), core_.state()});
-        flicker = (flicker - bits) & bits; // the next subset
-    } while (flicker != 0);
-
-    for (const Outcome& from : outcomes) {
-        const bool tried = same_registers(from.state, start);
-        if (!tried &&
-            !std::ranges::all_of(outcomes, [&](const Outcome& to) { return leads_to(from.state, to); })) {
+        const m68000::State once = core_.state();
+        if (!repeats(once, flicker) || !same_registers(core_.state(), once)) {
             return false;
+        }
+        flicker = (flicker - bits) & bits; // the next subset
+        if (flicker == 0) {
+            return bits == 0 || forgets_each_round();
         }
     }
-    return true;
+}
+
+/// Whether a round, counted from one of its instructions, overwrites all that it changes before it reads any
+/// of it. What it then does cannot depend on the status that an earlier round read.
+bool LoopFinder::forgets_each_round() const {
+    std::vector<isa::Facts> round;
+    isa::Lanes changed = 0;
+    for (const std::uint32_t address : instructions_) {
+        std::array<std::uint8_t, 10> bytes{};
+        for (unsigned n = 0; n < bytes.size(); ++n) {
+            const std::uint8_t* const byte =
+                memory_.find({.address = (address + n) & m68000::address_mask, .kind = bus::Access::read});
+            bytes[n] = byte != nullptr ? *byte : 0;
+        }
+        changed |= round.emplace_back(m68000::facts(bytes, address)).changes;
+    }
+    for (std::size_t first = 0; first < round.size(); ++first) {
+        isa::Lanes stale = changed;
+        bool reads_stale = false;
+        for (std::size_t n = 0; n < round.size(); ++n) {
+            const isa::Facts& facts = round[(first + n) % round.size()];
+            reads_stale = reads_stale || (facts.reads & stale) != 0;
+            stale &= ~facts.writes;
+        }
+        if (!reads_stale && stale == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool LoopFinder::repeats(const m68000::State& from, std::uint16_t flicker) {
@@ -68,9 +87,11 @@ bool LoopFinder::run_round(const m68000::State& from, std::uint16_t flicker) {
     state = from;
     state.interrupts = {};
     cycles_.clear();
+    instructions_.clear();
     flicker_ = flicker;
     polled_ = refused_ = false;
     do {
+        instructions_.push_back(state.pc);
         core_.step();
         if (refused_ || cycles_.size() > most_cycles || state.event != m68000::Event::none ||
             state.system != from.system) {

@@ -10,8 +10,8 @@ namespace cyclescope::megadrive {
 /// Tells whether the 68000 is only waiting, by running its next instructions on a spare core, outside time.
 ///
 /// A waiting loop writes nothing, and reads only plain memory, the I/O chip and, once in a round at most, the
-/// VDP's status. Whatever the flickering bits of that status are, each round has the same cycles, and leaves
-/// a State that depends on nothing but the status that it read.
+/// VDP's status. Whatever the flickering bits of that status are, each round has the same cycles, and the
+/// State depends on no reads of it but the last two.
 class LoopFinder final : bus::Handler, m68000::Shortcut {
 public:
     static constexpr std::size_t most_cycles = 40;
@@ -29,6 +29,7 @@ public:
 
 private:
     bool holds_for_any_status(const m68000::State& start);
+    bool forgets_each_round() const;
     bool repeats(const m68000::State& from, std::uint16_t flicker);
     bool run_round(const m68000::State& from, std::uint16_t flicker);
 
@@ -53,6 +54,7 @@ private:
 
     // The round being run.
     std::vector<bus::BusCycle> cycles_;
+    std::vector<std::uint32_t> instructions_;
     std::uint16_t flicker_ = 0;
     bool polled_ = false;
     bool refused_ = false;

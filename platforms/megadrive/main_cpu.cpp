@@ -123,31 +123,49 @@ void MainCpu::run_owed_cycle(bus::BusCycle& cycle) {
 }
 
 [[gnu::flatten]] int MainCpu::fetch(std::uint32_t address) {
-    return hasten({.address = address, .kind = bus::Access::fetch, .bytes = 2});
+    return hasten<bus::Access::fetch>(address, 2, 0);
 }
 
 [[gnu::flatten]] int MainCpu::read(std::uint32_t address, unsigned bytes) {
-    if (has_port_at(address)) {
-        return hasten_port<bus::Access::read>(address, bytes, 0);
-    }
-    return hasten({address, 0, bus::Access::read, static_cast<std::uint8_t>(bytes)});
+    return hasten<bus::Access::read>(address, bytes, 0);
 }
 
 [[gnu::flatten]] int MainCpu::write(std::uint32_t address, unsigned bytes, std::uint16_t data) {
-    if (has_port_at(address)) {
-        return hasten_port<bus::Access::write>(address, bytes, data);
-    }
-    return hasten({address, data, bus::Access::write, static_cast<std::uint8_t>(bytes)});
+    return hasten<bus::Access::write>(address, bytes, data);
 }
 
-int MainCpu::hasten(bus::BusCycle cycle) {
+/// Most often the cycle is for memory, and only refresh concerns it.
+template <bus::Access kind>
+int MainCpu::hasten(std::uint32_t address, unsigned bytes, std::uint16_t data) {
+    bus::BusCycle cycle{address, data, kind, static_cast<std::uint8_t>(bytes)};
+    if (!is_fetch(kind) && has_port_at(address)) {
+        return hasten_port<kind>(address, bytes, data);
+    }
     std::uint8_t* const memory = find_memory(cycle);
-    if (memory == nullptr || !await_z80()) {
+    if (memory == nullptr) {
         return declined;
     }
     const Tick start = port_.now();
-    is_write(cycle.kind) ? store(cycle, memory) : load(cycle, memory);
-    end_hastened(start, refresh_.wait(cycle.address, start), access_clocks, true);
+    if (start + Refresh::ram_wait + access_ticks >= calm_until_) {
+        return hasten_near_event<kind>(address, bytes, data);
+    }
+    const Tick wait = refresh_.wait(address, start);
+    port_.leap(bus::Stall::refresh, wait, access_clocks,
+               std::min(calm_until_, refresh_horizon(start + wait + access_ticks)));
+    is_write(kind) ? store(cycle, memory) : load(cycle, memory);
+    return cycle.data;
+}
+
+template <bus::Access kind>
+int MainCpu::hasten_near_event(std::uint32_t address, unsigned bytes, std::uint16_t data) {
+    bus::BusCycle cycle{address, data, kind, static_cast<std::uint8_t>(bytes)};
+    if (!await_z80()) {
+        return declined;
+    }
+    const Tick start = port_.now();
+    std::uint8_t* const memory = memory_.find(cycle);
+    is_write(kind) ? store(cycle, memory) : load(cycle, memory);
+    end_hastened(start, refresh_.wait(address, start), access_clocks, true);
     return cycle.data;
 }
 
@@ -281,28 +299,28 @@ void MainCpu::advance_arbiter(Tick bus_free) {
     }
 }
 
-void MainCpu::hide_ram_if_due(Tick now) {
-    const bool due = now >= refresh_.ram_due;
-    if (due != ram_hidden_) {
-        ram_hidden_ = due;
-        const bus::Cost cost = due ? bus::PageTable::unmapped : plain_cost;
+/// Makes the page tables ready for the next cycle, and returns the Port's horizon. Where it can it leaves one
+/// tick of credit, which pays for no cycle but keeps the Shortcut open.
+Tick MainCpu::horizon_at(Tick now, bool refreshes) {
+    const Tick event = arbiter_.bus_taken(now) ? now : arbiter_.next_event();
+    calm_until_ = std::min(master.horizon(), std::max(event, now + 1));
+    const Tick refresh = refresh_horizon(now);
+    return refreshes ? std::min(calm_until_, refresh) : calm_until_;
+}
+
+/// Refresh's part of that.
+Tick MainCpu::refresh_horizon(Tick now) {
+    const bool ram_due = now >= refresh_.ram_due;
+    if (ram_due != ram_hidden_) {
+        ram_hidden_ = ram_due;
+        const bus::Cost cost = ram_due ? bus::PageTable::unmapped : plain_cost;
         set_ram_cost(port_.read_pages, cost);
         set_ram_cost(port_.write_pages, cost);
         if (runs_in_ram_) {
             set_ram_cost(port_.fetch_pages, cost);
         }
     }
-}
-
-/// Makes the page tables ready for the next cycle, and returns the Port's horizon.
-Tick MainCpu::horizon_at(Tick now, bool refreshes) {
-    hide_ram_if_due(now);
-    Tick event = arbiter_.bus_taken(now) ? now : arbiter_.next_event();
-    if (refreshes) {
-        event = std::min(event, refresh_.horizon(!ram_hidden_));
-    }
-    // One tick's credit pays for no cycle, but keeps the Shortcut open.
-    return std::min(master.horizon(), std::max(event, now + 1));
+    return std::max(refresh_.horizon(!ram_due), now + 1);
 }
 
 } // namespace cyclescope::megadrive

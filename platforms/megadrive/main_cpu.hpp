@@ -43,7 +43,11 @@ private:
     int fetch(std::uint32_t address) override;
     int read(std::uint32_t address, unsigned bytes) override;
     int write(std::uint32_t address, unsigned bytes, std::uint16_t data) override;
-    int hasten(bus::BusCycle cycle);
+    template <bus::Access kind>
+    int hasten(std::uint32_t address, unsigned bytes, std::uint16_t data);
+    template <bus::Access kind>
+    [[gnu::flatten, gnu::noinline]] int hasten_near_event(std::uint32_t address, unsigned bytes,
+                                                          std::uint16_t data);
     template <bus::Access kind>
     [[gnu::flatten, gnu::noinline]] int hasten_port(std::uint32_t address, unsigned bytes,
                                                     std::uint16_t data);
@@ -64,14 +68,15 @@ private:
     void show_open_bus(bus::BusCycle& cycle);
     void take_reply(const bus::BusCycle& cycle, const Reply& reply);
     [[gnu::noinline]] Reply transport(bus::BusCycle& cycle);
-    void hide_ram_if_due(Tick now);
     Tick horizon_at(Tick now, bool refreshes = true);
+    Tick refresh_horizon(Tick now);
 
     Arbiter& arbiter_;
     Io& io_;
     PlainMemory memory_;
     sc_core::sc_process_handle thread_;
     Refresh refresh_;
+    Tick calm_until_ = 0;      ///< the Port's horizon, but for refresh
     bool ram_hidden_ = false;  ///< its refresh is due, so its pages are out of the tables
     bool runs_in_ram_ = false; ///< until it does, they need never go into the table for fetches
     LoopFinder loop_finder_;

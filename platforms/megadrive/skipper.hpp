@@ -10,9 +10,9 @@ namespace cyclescope::megadrive {
 ///
 /// It follows the loop's cycles through each refresh, and each time that the Z80 takes the bus, up to the
 /// first cycle in which anything else happens. The core is then still at the top of the loop, and the Port is
-/// left two whole rounds short of that cycle. The core runs what is owed, with the waits that those cycles
+/// left three whole rounds short of that cycle. The core runs what is owed, with the waits that those cycles
 /// have been found to have. Its first read of the status clears the flags as the skipped ones would have, so
-/// the second is exact, and so is the State from there on.
+/// the next two are exact, and so is the State from there on.
 class Skipper final : Pacer {
 public:
     /// The ticks that a cycle loses.
@@ -39,7 +39,7 @@ public:
     std::uint64_t skipped() const { return skipped_; }
 
 private:
-    static constexpr unsigned owed_rounds = 2;
+    static constexpr unsigned owed_rounds = 3;
 
     /// One of the loop's cycles.
     struct Step {
@@ -76,7 +76,7 @@ private:
     Tick now_ = 0; ///< the end of the latest cycle
     Place next_;
 
-    std::array<Stop, 128> stops_{}; ///< a ring of the latest cycles that had to be looked at
+    std::array<Stop, 256> stops_{}; ///< a ring of the latest cycles that had to be looked at
     std::size_t stop_count_ = 0;
     static_assert((owed_rounds + 1) * LoopFinder::most_cycles <= std::tuple_size_v<decltype(stops_)>);
     Waits lost_; ///< in all

@@ -12,6 +12,7 @@ constexpr Tick acknowledge_delay = 57;
 
 Sound::Sound(const sc_core::sc_module_name& name, bool lockstep) : Device(name), lockstep_(lockstep) {
     sound_bus_.map_ram(port_);
+    port_.tap = this;
 }
 
 void Sound::run_until(Tick limit, Tick bus_free) {
@@ -156,22 +157,44 @@ void Sound::start_stretch() {
     }
 }
 
+[[gnu::flatten]] int Sound::read(bus::Credit& left, std::uint32_t address, unsigned /*bytes*/,
+                                 bus::Access /*kind*/) {
+    bus::BusCycle cycle{.address = address, .kind = bus::Access::read};
+    return try_serve(left, cycle) ? cycle.data : declined;
+}
+
+[[gnu::flatten]] bool Sound::write(bus::Credit& left, std::uint32_t address, unsigned /*bytes*/,
+                                   bus::Access /*kind*/, std::uint16_t data) {
+    bus::BusCycle cycle{.address = address, .data = data, .kind = bus::Access::write};
+    return try_serve(left, cycle);
+}
+
+bool Sound::try_serve(bus::Credit& left, bus::BusCycle& cycle) {
+    constexpr unsigned clocks = z80::geometry.cycles_per_access;
+    const Tick start = port_.now();
+    if (SoundBus::is_shared(cycle) || !ahead_ ||
+        !bus::Port::try_pay(left, bus::cost_of(clocks * z80_period, clocks))) {
+        return false;
+    }
+    ++served_;
+    sound_bus_.serve(cycle, start);
+    return true;
+}
+
 [[gnu::flatten]] bus::Response Sound::transact(bus::BusCycle& cycle) {
     ++served_;
-    if (ahead_ && !SoundBus::is_shared(cycle)) {
-        sound_bus_.serve(cycle, port_.now());
-        end_cycle(cycle, 0);
-    } else {
-        serve_in_turn(cycle);
+    if (order_ != Order::rewind) {
+        serve(cycle);
     }
     return bus::Response::done;
 }
 
-[[gnu::flatten]] void Sound::serve_in_turn(bus::BusCycle& cycle) {
-    if (order_ == Order::rewind || !await_turn(cycle)) {
+void Sound::serve(bus::BusCycle& cycle) {
+    const bool shared = SoundBus::is_shared(cycle);
+    if ((shared || !ahead_) && !await_turn(cycle)) {
         return;
     }
-    if (!SoundBus::is_shared(cycle)) {
+    if (!shared) {
         sound_bus_.serve(cycle, port_.now());
         end_cycle(cycle, 0);
         return;

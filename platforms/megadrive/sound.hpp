@@ -40,7 +40,7 @@ public:
 /// The Z80's Coroutine only runs inside run_until(), and takes no shared cycle at or after the tick given
 /// there. On its own bus it runs ahead, in the hope that its inputs stay as they are; if they do not, it goes
 /// back to a Checkpoint. In lockstep, and while it is traced, it never does.
-class Sound : public Device, bus::Handler {
+class Sound : bus::Tap, bus::Handler, public Device {
 public:
     Sound(const sc_core::sc_module_name& name, bool lockstep);
 
@@ -98,7 +98,12 @@ private:
     [[noreturn]] void run();
     void start_stretch();
     bus::Response transact(bus::BusCycle& cycle) override;
-    [[gnu::noinline]] void serve_in_turn(bus::BusCycle& cycle);
+    // The Tap, for the YM2612 and the bank register while the Z80 is ahead.
+    int read(bus::Credit& left, std::uint32_t address, unsigned bytes, bus::Access kind) override;
+    bool write(bus::Credit& left, std::uint32_t address, unsigned bytes, bus::Access kind,
+               std::uint16_t data) override;
+    bool try_serve(bus::Credit& left, bus::BusCycle& cycle);
+    void serve(bus::BusCycle& cycle);
     void end_cycle(const bus::BusCycle& cycle, Tick wait);
     [[gnu::noinline]] void await_interrupt_line();
     bool await_turn(const bus::BusCycle& cycle);
@@ -128,7 +133,7 @@ private:
     bool settling_ = false; ///< so it may not go ahead again
     Tick ahead_until_ = 0;
     Tick lead_ = shortest_lead;
-    std::uint64_t served_ = 0; ///< cycles that came to transact()
+    std::uint64_t served_ = 0; ///< cycles that were not inline
     Order order_ = Order::none;
     bool running_ = false; ///< it is the Z80 that has the turn
     Coroutine coroutine_{[this] { run(); }};
