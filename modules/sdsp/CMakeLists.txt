@@ -3,8 +3,11 @@ cyclescope_library(sdsp
         counter.cpp
         dsp.cpp
         follower.cpp
+        foresight.cpp
         gauss.cpp
         module.cpp
         reach.cpp
         tracer.cpp
     PUBLIC cyclescope::bus)
+# The code is vectors already. Left to add its own, GCC builds them slowly from single bytes.
+target_compile_options(cyclescope_sdsp PRIVATE -fno-tree-slp-vectorize)

@@ -10,8 +10,10 @@ inline constexpr int block_bytes = 9;
 /// Samples are decoded four at a time, from two bytes.
 inline constexpr unsigned group_size = 4;
 
+using Group = std::array<Lanes, group_size>;
+
 /// The block is a sample's last.
-inline Lanes ends(Lanes headers) {
+auto ends(auto headers) {
     return (headers & 1) == 1;
 }
 
@@ -37,15 +39,24 @@ public:
         nibbles_ = nibbles & ~(reserved & 0x7777);
     }
 
-    /// Decodes one of the group's four, given the two samples before.
-    Lanes sample(unsigned index, Lanes older, Lanes old) const {
+    /// Needs the last two samples of the group before.
+    Group after(const Group& before) const {
+        Group group;
+        group[0] = sample(0, before[2], before[3]);
+        group[1] = sample(1, before[3], group[0]);
+        group[2] = sample(2, group[0], group[1]);
+        group[3] = sample(3, group[1], group[2]);
+        return group;
+    }
+
+private:
+    Lanes sample(int index, Lanes older, Lanes old) const {
         const Lanes residue = (shift_up(nibbles_, 4 * index) >> 12) * factor_ >> 1;
         const Lanes sum = add_clamping(residue + multiply_high(older, older_weight_),
                                        (old >> 1) + multiply_high(old, old_weight_));
         return shift_up(sum, 1); // clamped to 16 bits, and then the sixteenth is lost
     }
 
-private:
     /// Less 1, so that it fits.
     static constexpr int old_in_64ths(int weight) { return (weight - 64) * 512; }
     static constexpr int older_in_16ths(int weight) { return weight * 2048; }
@@ -81,44 +92,40 @@ struct Cursors {
 /// The last three groups that each voice decoded. The chip has a ring; here the oldest sample is always
 /// first.
 struct Windows {
-    static constexpr int groups = 3;
-    static constexpr unsigned size = groups * group_size;
+    static constexpr int size = 3;
 
-    std::array<Lanes, size> samples{};
+    std::array<Group, size> groups{};
     Lanes turn{}; ///< the place in the ring of the oldest group
 
-    void decode(Lanes mask, Lanes headers, Lanes nibbles) {
-        const Decoder decoder(headers, nibbles);
-        Lanes older = samples[size - 2];
-        Lanes old = samples[size - 1];
-#pragma GCC unroll 4
-        for (unsigned index = 0; index < group_size; ++index) {
-            older = std::exchange(old, decoder.sample(index, older, old));
-            push(mask, index, old);
-        }
+    Lanes sample(unsigned index) const { return groups[index / group_size][index % group_size]; }
+
+    void decode(Lanes mask, const Decoder& decoder) {
+        push(mask, decoder.after(groups.back()));
+        turn_on(mask);
+    }
+
+    void turn_on(Lanes mask) {
         turn -= mask;
-        turn &= turn < groups;
+        turn &= turn < size;
     }
 
     /// Key-on goes to the start of the ring, so a first block's filter takes its history from the ring's end.
     void rewind(Lanes mask) {
-        for (int turns = 1; turns < groups; ++turns) {
-            const Lanes turning = mask & (turn > 0) & (turn <= splat(turns));
-            for (unsigned index = 0; index < group_size; ++index) {
-                push(turning, index, samples[index]);
-            }
+        for (int turns = 1; turns < size; ++turns) {
+            const Lanes turning = mask & (turn > 0);
+            push(turning, groups.front());
+            turn_on(turning);
         }
-        turn &= ~mask;
     }
 
 private:
-    /// Moves one sample of each group to the group before, and puts a new one in the last.
-    void push(Lanes mask, unsigned index, Lanes sample) {
-        const Lanes middle = samples[group_size + index];
-        const Lanes last = samples[2 * group_size + index];
-        samples[index] = mask ? middle : samples[index];
-        samples[group_size + index] = mask ? last : middle;
-        samples[2 * group_size + index] = mask ? sample : last;
+    void push(Lanes mask, Group newest) {
+#pragma GCC unroll 4
+        for (unsigned index = 0; index < group_size; ++index) {
+            groups[0][index] = mask ? groups[1][index] : groups[0][index];
+            groups[1][index] = mask ? groups[2][index] : groups[1][index];
+            groups[2][index] = mask ? newest[index] : groups[2][index];
+        }
     }
 };
 

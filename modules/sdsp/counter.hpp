@@ -6,6 +6,8 @@ namespace cyclescope::sdsp {
 
 /// Some of the 32 rates, with a bit for each.
 using Rates = std::uint32_t;
+/// One of these is due in every frame.
+inline constexpr Rates all_rates = ~Rates{0};
 
 /// The one counter that paces every envelope and the noise (anomie's S-DSP document, "Counters").
 class Counter {
@@ -40,6 +42,15 @@ public:
         : slow_(power_of_two(rates, 0) & (rates < 16)), fast_(power_of_two(rates, 0) & (rates > 15)) {}
 
     Lanes among(Rates rates) const { return ((slow_ & splat(rates)) | (fast_ & splat(rates >> 16))) != 0; }
+
+    /// The rates of some of the lanes.
+    Rates of(Lanes mask) const {
+        const auto [low, high] = interleave<1>(slow_ & mask, fast_ & mask);
+        Lanes all = low | high;
+        all |= pick<4, 5, 6, 7, 0, 1, 2, 3>(all);
+        all |= pick<2, 3, 0, 1, 6, 7, 4, 5>(all);
+        return without_sign(all)[0] | Rates{without_sign(all)[1]} << 16;
+    }
 
 private:
     Lanes slow_{}; ///< the rate's bit, if it is in the low half of Rates

@@ -2,9 +2,33 @@
 
 #include "modules/sdsp/batch.hpp"
 
-#include <bit>
-
 namespace cyclescope::sdsp {
+namespace {
+
+template <class Work>
+[[gnu::flatten, gnu::noinline]] auto run_portably(Work work) {
+    return work();
+}
+
+#if defined(__x86_64__)
+template <class Work>
+[[gnu::target("avx"), gnu::flatten, gnu::noinline]] auto run_with_avx(Work work) {
+    return work();
+}
+#endif
+
+/// Does the work with all that it calls inlined, in the best instructions that this processor has.
+template <class Work>
+auto run_natively(Work work) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx")) {
+        return run_with_avx(work);
+    }
+#endif
+    return run_portably(work);
+}
+
+} // namespace
 
 Dsp::Dsp() {
     registers_.set(reg::flg, flg::soft_reset | flg::mute | flg::no_echo_writes);
@@ -87,96 +111,35 @@ void Dsp::run_span(Span span, Memory& ram, Sound& sound) {
     done_ = span.to % steps_per_frame;
 }
 
-[[gnu::flatten]] void Dsp::step(RamBus& ram, Sound& sound) {
-    run_span({done_, done_ + 1}, ram, sound);
+void Dsp::step(RamBus& ram, Sound& sound) {
+    run_portably([&] { run_span({done_, done_ + 1}, ram, sound); });
 }
 
-[[gnu::flatten]] void Dsp::run_plain(std::uint64_t steps, PlainRam ram, Sound& sound) {
+void Dsp::run(std::uint64_t steps, Ram bytes, Sound& sound) {
+    const PlainRam ram{bytes};
     unsigned unbatched = 0; // passes to go before a batch is worth another try
     while (steps > 0) {
         if (done_ != 0 || steps < steps_per_frame) {
             const unsigned part = std::min<std::uint64_t>(steps, steps_per_frame - done_);
-            run_span({done_, done_ + part}, ram, sound);
+            run_natively([this, part, ram, &sound] { run_span({done_, done_ + part}, ram, sound); });
             steps -= part;
             continue;
         }
-        run_span(Span{}, ram, sound); // inlined, with every set of voices a constant
+        // Here every set of voices is a constant.
+        run_natively([this, ram, &sound] { run_span(Span{}, ram, sound); });
         steps -= steps_per_frame;
 
         const unsigned frames = std::min<std::uint64_t>(steps / steps_per_frame, Batch::most_frames);
         if (unbatched > 0) {
             --unbatched;
         } else if (frames >= Batch::fewest_frames && Batch::may_follow(*this)) {
-            if (Batch(*this, ram, frames).run(sound)) {
+            if (run_natively([this, frames, ram, &sound] { return Batch(*this, ram, frames).run(sound); })) {
                 steps -= frames * steps_per_frame;
             } else {
                 unbatched = frames / 2;
             }
         }
     }
-}
-
-#if defined(__x86_64__)
-/// The same code, compiled again for newer instructions.
-[[gnu::target("avx"), gnu::flatten]] void Dsp::run_plain_with_avx(std::uint64_t steps, PlainRam ram,
-                                                                  Sound& sound) {
-    run_plain(steps, ram, sound);
-}
-#endif
-
-void Dsp::run(std::uint64_t steps, Ram ram, Sound& sound) {
-#if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx")) {
-        return run_plain_with_avx(steps, {ram}, sound);
-    }
-#endif
-    run_plain(steps, {ram}, sound);
-}
-
-std::optional<std::uint8_t> Dsp::foresee(std::uint8_t address, unsigned steps, Ram ram) const {
-    const Span span{done_, done_ + steps};
-    if (address % 0x80 == reg::endx) {
-        const bool same = span.lanes(stage::show_endx) == 0 || (done_ == 0 && !endx_may_change(ram));
-        return same ? std::optional(read(address)) : std::nullopt;
-    }
-    const unsigned voice = address % 0x80 / 0x10;
-    const bool envx = address % 0x10 == reg::envx;
-    if (!reg::is_status(address) ||
-        !has_lane(span.lanes(envx ? stage::show_envx : stage::show_outx), voice)) {
-        return read(address);
-    }
-    if (done_ != 0) {
-        return std::nullopt;
-    }
-    // Both go by what the last pass left, whatever is written in this one.
-    if (voices_.starting[voice] != 0) {
-        return 0;
-    }
-    if (envx) {
-        return voices_.next_envx()[voice];
-    }
-    Counter counter = counter_;
-    Noise noise = noise_;
-    count(counter, noise);
-    return voices_.next_output(voices_.taps(), latched_.non, noise)[voice] >> 8;
-}
-
-/// In the pass that is about to begin.
-bool Dsp::endx_may_change(Ram ram) const {
-    if ((pending_kon_ | set_of(voices_.starting > 0)) != 0) {
-        return true;
-    }
-    LaneSet leaving = set_of(voices_.decoding() & voices_.cursors.at_last_group()) & ~registers_[reg::endx];
-    for (; leaving != 0; leaving &= leaving - 1) {
-        // The header is latched already, or is the one in RAM, unless the echo is about to replace that.
-        const unsigned voice = std::countr_zero(leaving);
-        const std::uint16_t block = voices_.cursors.block[voice];
-        if (brr::ends(voices_.latched.header | ram[block])[voice] != 0 ||
-            echo_.ring.entry().overlaps({block})) {
-            return true;
-        }
-    }
-    return false;
 }
 
 } // namespace cyclescope::sdsp

@@ -46,10 +46,13 @@ public:
     /// Runs one step. Step 27 adds a frame to `sound`.
     void step(RamBus& ram, Sound& sound);
     /// Runs `steps` of them, with the same result. It is fastest from one `first_step` to another.
-    void run(std::uint64_t steps, Ram ram, Sound& sound);
+    void run(std::uint64_t steps, Ram bytes, Sound& sound);
 
     /// What read() would give after `steps` more of this pass, if that is quick to tell.
-    std::optional<std::uint8_t> foresee(std::uint8_t address, unsigned steps, Ram ram) const;
+    std::optional<std::uint8_t> foresee(std::uint8_t address, unsigned steps) const;
+    /// How many passes, up to `most`, will go by before a voice starts or one of those `among` ends its
+    /// sample. It may say too few, and says 0 within a pass. It holds until a register or the RAM is written.
+    unsigned passes_with_no_end(LaneSet among, unsigned most, Ram ram) const;
     /// Finds all that the next `frames` can touch, unless a register that it depends on is written.
     void find_reach(unsigned frames, Ram ram, Reach& reach) const;
 
@@ -86,8 +89,6 @@ private:
 
     template <class Memory>
     void run_span(Span span, Memory& ram, Sound& sound);
-    void run_plain(std::uint64_t steps, PlainRam ram, Sound& sound);
-    void run_plain_with_avx(std::uint64_t steps, PlainRam ram, Sound& sound);
 
     // The voices' stages, in stages.hpp.
     template <class Memory>
@@ -109,8 +110,6 @@ private:
     void retire_keys();
     void poll_keys();
     void count(Counter& counter, Noise& noise) const;
-
-    bool endx_may_change(Ram ram) const;
 
     RegisterFile registers_;
     Voices voices_;

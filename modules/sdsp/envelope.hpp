@@ -6,6 +6,10 @@ namespace cyclescope::sdsp {
 
 enum class Phase : std::uint8_t { release, attack, decay, sustain };
 
+inline Lanes envx_of(Lanes levels) {
+    return levels >> 4;
+}
+
 /// The voices' ADSR and GAIN units (anomie's S-DSP document, at VxGAIN). A mask says which of them act.
 class Envelopes {
 public:
@@ -42,12 +46,21 @@ public:
         const Lanes past_bend = (proposal_ > 0x5FF) | (proposal_ < 0);
         const Lanes proposal = (level_ & ~course_.direct) + course_.step -
                                ((level_ - 1) >> 8 & course_.exponential) - (past_bend & course_.bend);
-        const Lanes level = lower_of(higher_of(proposal, splat(0)), splat(top));
+        const Lanes level = clamp(proposal);
         const Lanes phase_is_over =
             (proposal >> 8 == course_.sustain_level) | (in(Phase::attack) & (level != proposal));
         phase_ -= mask & phase_is_over;
         proposal_ = mask ? proposal : proposal_;
         level_ = (mask & course_.rates.among(due)) ? level : level_;
+    }
+
+    /// Updates them all, and gives the rates to wait for: with the same settings, no update changes anything
+    /// before one of those is due.
+    Rates update_all(const Settings& settings, Rates due) {
+        const std::array before{level_, proposal_, phase_};
+        update(splat(-1), settings, due);
+        const Lanes same = (level_ == before[0]) & (proposal_ == before[1]) & (phase_ == before[2]);
+        return set_of(same) == all_lanes ? course_.rates.of(clamp(proposal_) != level_) : all_rates;
     }
 
 private:
@@ -97,6 +110,7 @@ private:
         return course;
     }
 
+    static Lanes clamp(Lanes levels) { return lower_of(higher_of(levels, splat(0)), splat(top)); }
     Lanes in(Phase phase) const { return phase_ == splat(static_cast<int>(phase)); }
     void enter(Lanes mask, Phase phase) { phase_ = mask ? splat(static_cast<int>(phase)) : phase_; }
 

@@ -55,7 +55,8 @@ void Follower::load(const Registers& registers) {
     written_ = registers;
 }
 
-void Follower::run_to(Tick tick) {
+[[gnu::noinline]] void Follower::run_to(Tick tick) {
+    endx_holds_until_ = 0; // the RAM may be written next
     tick = std::max(tick, last_write_);
     if (!late_.empty()) {
         const Tick end = std::min(tick, now_ + steps_per_frame - dsp_.steps_done());
@@ -80,9 +81,36 @@ Span Follower::approach(Tick tick) {
     return {dsp_.steps_done(), static_cast<unsigned>(place % steps_per_frame)};
 }
 
+[[gnu::noinline]] bool Follower::endx_holds_at(Tick tick) {
+    if (tick > endx_holds_until_) {
+        approach(tick);
+        const unsigned passes = dsp_.passes_with_no_end(~dsp_.read(reg::endx), late_.empty() ? 64 : 1, ram_);
+        endx_holds_until_ = passes == 0 ? 0 : now_ + passes * steps_per_frame;
+    }
+    return tick <= endx_holds_until_;
+}
+
+Tick Follower::read_repeats_until(std::uint8_t address, Tick tick) {
+    if (!reg::is_status(address)) {
+        return never;
+    }
+    return address % 0x80 == reg::endx && endx_holds_at(tick) ? endx_holds_until_ : 0;
+}
+
+Tick Follower::write_repeats_until(std::uint8_t address, std::uint8_t data, Tick tick) {
+    if (address == reg::endx) {
+        return endx_holds_at(tick) && dsp_.read(reg::endx) == 0 ? endx_holds_until_ : 0;
+    }
+    const bool acts = reg::is_status(address) || (address == reg::kon && data != 0);
+    return address >= written_.size() || (written_[address] == data && !acts) ? never : 0;
+}
+
 std::uint8_t Follower::read_status(std::uint8_t address, Tick tick) {
+    if (read_repeats_until(address, tick) != 0) {
+        return dsp_.read(address);
+    }
     const Span behind = approach(tick);
-    if (const auto data = dsp_.foresee(address, behind.to - behind.from, ram_)) {
+    if (const auto data = dsp_.foresee(address, behind.to - behind.from)) {
         return *data;
     }
     run_to(tick);
@@ -90,15 +118,12 @@ std::uint8_t Follower::read_status(std::uint8_t address, Tick tick) {
 }
 
 bool Follower::write(std::uint8_t address, std::uint8_t data, Tick tick) {
-    if (address >= written_.size()) {
-        return false;
-    }
-    const bool acts = reg::is_status(address) || (address == reg::kon && data != 0);
-    if (std::exchange(written_[address], data) == data && !acts) {
+    if (write_repeats_until(address, data, tick) != 0) {
         return false;
     }
     const Span behind = approach(tick);
-    const Places uses = register_uses[address];
+    const bool clears_early = address == reg::endx && dsp_.passes_with_no_end(all_lanes, 1, ram_) != 0;
+    const Places uses = clears_early ? 0 : register_uses[address];
     if ((uses & behind.places()) == 0) {
         dsp_.write(address, data);
     } else if (uses >> behind.to == 0) {
@@ -107,7 +132,9 @@ bool Follower::write(std::uint8_t address, std::uint8_t data, Tick tick) {
         run_to(tick);
         dsp_.write(address, data);
     }
+    written_[address] = data;
     last_write_ = tick;
+    endx_holds_until_ = 0;
     return true;
 }
 

@@ -3,6 +3,8 @@
 #include "modules/sdsp/dsp.hpp"
 #include "support/frequency.hpp"
 
+#include <limits>
+
 namespace cyclescope::sdsp {
 
 /// A DSP that lags behind whoever uses its registers, so that it can run in whole passes.
@@ -25,11 +27,17 @@ public:
     bool write(std::uint8_t address, std::uint8_t data, Tick tick);
     void allow_ram_writes(bool allowed, Tick tick);
 
-    /// Catches up, at least as far as the last write.
+    /// The last tick at which this access is sure to read what it would at `tick`, or to change nothing, or
+    /// else 0. That holds until anything is written or the DSP catches up.
+    Tick read_repeats_until(std::uint8_t address, Tick tick);
+    Tick write_repeats_until(std::uint8_t address, std::uint8_t data, Tick tick);
+
+    /// Catches up, at least as far as the last write. Call it before writing RAM that the DSP might read.
     void run_to(Tick tick);
     /// Catches up by calling `step(dsp)` for each step. The DSP must be past the last write.
     template <class Step>
     void step_to(Tick tick, Step step) {
+        endx_holds_until_ = 0;
         for (; now_ < tick; ++now_) {
             step(dsp_);
         }
@@ -43,6 +51,8 @@ public:
     Sound sound;
 
 private:
+    static constexpr Tick never = std::numeric_limits<Tick>::max();
+
     struct Write {
         std::uint8_t address;
         std::uint8_t data;
@@ -50,6 +60,7 @@ private:
 
     /// Runs up to the last end of a pass, and gives the steps that are left before `tick`.
     Span approach(Tick tick);
+    bool endx_holds_at(Tick tick);
     std::uint8_t read_status(std::uint8_t address, Tick tick);
 
     Ram ram_;
@@ -58,6 +69,7 @@ private:
     Registers written_ = dsp_.registers(); ///< with the late writes, and without the DSP's own
     std::vector<Write> late_;              ///< to registers that this pass has done with
     Tick last_write_ = 0;
+    Tick endx_holds_until_ = 0;
 };
 
 } // namespace cyclescope::sdsp

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -19,6 +20,8 @@ inline constexpr unsigned lane_count = 8;
 /// mask, which has -1 where it holds and 0 elsewhere, and `mask ? a : b` chooses in each lane.
 using Lanes = std::int16_t __attribute__((vector_size(2 * lane_count)));
 using UnsignedLanes = std::uint16_t __attribute__((vector_size(2 * lane_count)));
+/// The same bits, four lanes at a time.
+using Halves = std::int64_t __attribute__((vector_size(2 * lane_count)));
 
 /// Some of the lanes, with a bit for each, as in KON.
 using LaneSet = std::uint8_t;
@@ -37,13 +40,19 @@ inline Lanes mask_of(LaneSet set) {
     return (splat(set) & bits) == bits;
 }
 
-/// For indexing with. It is quicker to store the lanes and load each than to move them one by one between
+/// Lanes for indexing with. It is quicker to store them and load each than to move them one by one between
 /// registers, but the compiler has to be kept from doing the latter.
-inline std::array<std::uint16_t, lane_count> unpack(Lanes lanes) {
-    auto each = std::bit_cast<std::array<std::uint16_t, lane_count>>(lanes);
-    asm("" : "+m"(each));
-    return each;
-}
+class Indices {
+public:
+    explicit Indices(Lanes lanes) {
+        std::memcpy(each_.data(), &lanes, sizeof lanes);
+        asm("" : "+m"(each_));
+    }
+    std::uint16_t operator[](unsigned lane) const { return each_[lane]; }
+
+private:
+    std::array<std::uint16_t, lane_count> each_;
+};
 
 /// Changes only the lanes in `set`.
 inline void assign(LaneSet set, Lanes& target, Lanes value) {

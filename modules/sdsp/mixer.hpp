@@ -9,11 +9,6 @@ struct Mixer {
     std::array<Lanes, 2> voices{}; ///< after VOLL and VOLR
     Lanes volumes{};               ///< as volumes_in() gives them
 
-    struct Sums {
-        Stereo output;
-        Stereo to_echo;
-    };
-
     /// MVOLL, MVOLR, EVOLL and EVOLR, and EFB in the other lanes.
     static Lanes volumes_in(const RegisterFile& registers) {
         return pick<0, 1, 2, 3, 8, 8, 8, 8>(registers.column(reg::mvol), registers.column(reg::efb));
@@ -37,11 +32,11 @@ struct Mixer {
         return sums;
     }
 
-    Sums add_echo(Lanes sums, Lanes echo) const {
+    /// The output, and then what goes into the echo buffer, in the first four lanes.
+    Lanes add_echo(Lanes sums, Lanes echo) const {
         const Lanes scaled = scale(pick<0, 1, 8, 9, 8, 9, 8, 9>(sums, echo), volumes);
         const Lanes dry = pick<0, 1, 10, 11, 4, 5, 6, 7>(scaled, sums);
-        const Lanes both = add_clamping(dry, pick<2, 3, 4, 5, 6, 7, 0, 1>(scaled));
-        return std::bit_cast<std::array<Sums, 2>>(both)[0];
+        return add_clamping(dry, pick<2, 3, 4, 5, 6, 7, 0, 1>(scaled));
     }
 
     bool operator==(const Mixer& other) const { return same_lanes(*this, other); }

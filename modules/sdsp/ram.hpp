@@ -29,7 +29,7 @@ struct PlainRam {
     std::uint8_t read(std::uint16_t address, Use /*use*/) const { return bytes[address]; }
 };
 
-// The DSP's words are all at even addresses.
+// No word begins at $FFFF: the DSP's are all at even addresses.
 
 inline std::uint16_t read_word(RamBus& ram, std::uint16_t address, Use use) {
     const std::uint8_t low = ram.read(address, use);

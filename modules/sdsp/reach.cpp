@@ -46,7 +46,9 @@ void Dsp::find_reach(unsigned frames, Ram ram, Reach& reach) const {
             continue;
         }
         reach.touched.add({without_sign(voices_.cursors.block)[index], run});
-        reach.touched.add({without_sign(voices_.latched.next_block)[index], run});
+        if (has_lane(prepares_ahead | stage::read_directory.done_before(done_), index)) {
+            reach.touched.add({without_sign(voices_.latched.next_block)[index], run});
+        }
 
         // Just after a write, the latches and the registers differ.
         const std::uint8_t source = registers_[reg::of(index, reg::srcn)];

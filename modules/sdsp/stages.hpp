@@ -12,8 +12,8 @@ namespace cyclescope::sdsp {
 /// Calls `read` with the address in each lane of `set`, and puts what it gives in that lane of `target`.
 template <class Read>
 void gather(LaneSet set, Lanes& target, Lanes addresses, Read read) {
-    const std::array<std::uint16_t, lane_count> each = unpack(addresses);
-    Lanes values = set == all_lanes ? Lanes{} : target;
+    const Indices each(addresses);
+    Lanes values = target;
 #pragma GCC unroll 8
     for (unsigned lane = 0; lane < lane_count; ++lane) {
         if (has_lane(set, lane)) {
@@ -73,12 +73,10 @@ inline void Dsp::make_output(LaneSet set) {
     if (const Lanes starting = mask_of(set) & (voices_.starting > 0); set_of(starting) != 0) [[unlikely]] {
         voices_.continue_start(starting);
     }
-    assign(set, voices_.output, voices_.next_output(voices_.taps(), latched_.non, noise_));
-    assign(set, voices_.envx, voices_.next_envx());
-    // Each goes by the voice before it, whose output is earlier in the pass. Voice 0 has none.
+    assign(set, voices_.output, voices_.next_output(latched_.non, noise_));
+    assign(set, voices_.envx, envx_of(voices_.envelopes.levels()));
     if (const LaneSet modulated = set & latched_.pmon; modulated != 0) {
-        const Lanes modulators = pick<7, 8, 9, 10, 11, 12, 13, 14>(Lanes{}, voices_.output);
-        voices_.latched.pitch = modulate(voices_.latched.pitch, modulators & mask_of(modulated));
+        voices_.modulate_pitches(modulated);
     }
 
     follow_keys(set);
@@ -102,15 +100,15 @@ inline void Dsp::follow_keys(LaneSet set) {
 /// S4
 template <class Memory>
 void Dsp::move(LaneSet set, bool whole_pass, Memory& ram) {
-    const Voices::Latches& latched = voices_.latched;
     looped_ &= ~set;
     if (const Lanes decoding = mask_of(set) & voices_.decoding(); set_of(decoding) != 0) {
         // To read for every voice is quicker than to ask which need it.
         Lanes second_byte{};
         read_bytes(whole_pass ? all_lanes : set_of(decoding), second_byte,
                    add_wrapping(voices_.cursors.group(), splat(1)), ram, Use::brr_data);
-        voices_.windows.decode(decoding, latched.header, shift_up(latched.first_byte, 8) | second_byte);
-        looped_ |= set_of(voices_.cursors.advance(decoding, latched.header, latched.next_block));
+        voices_.windows.decode(
+            decoding, {voices_.latched.header, shift_up(voices_.latched.first_byte, 8) | second_byte});
+        looped_ |= voices_.advance_cursors(decoding);
     }
     assign(set, voices_.position, voices_.next_position());
 }
@@ -148,10 +146,10 @@ void Dsp::run_echo(Span span, Memory& ram) {
 
 /// Step 27
 inline Stereo Dsp::finish_frame() {
-    const Mixer::Sums sums = mixer_.add_echo(mixer_.add_voices(latched_.eon), echo_.filter.output());
-    echo_.input = sums.to_echo;
+    const Lanes mixed = mixer_.add_echo(mixer_.add_voices(latched_.eon), echo_.filter.output());
+    echo_.input = {mixed[2], mixed[3]};
     latched_.pmon = registers_[reg::pmon];
-    return (registers_[reg::flg] & flg::mute) != 0 ? Stereo{} : sums.output;
+    return (registers_[reg::flg] & flg::mute) != 0 ? Stereo{} : Stereo{mixed[left], mixed[right]};
 }
 
 /// Step 28

@@ -32,17 +32,28 @@ struct Voices {
     /// These will decode a group when they next move.
     Lanes decoding() const { return position > group_length - 1; }
 
-    Taps taps() const { return taps_in(windows, position); }
-    Lanes next_envx() const { return envelopes.levels() >> 4; }
-    Lanes next_output(const Taps& taps, LaneSet noisy, Noise noise) const {
-        Lanes samples = interpolate(taps, position);
+    Lanes next_output(LaneSet noisy, Noise noise) const {
+        return output_of(interpolate(windows, position), noisy, noise.sample(), envelopes.levels());
+    }
+    static Lanes output_of(Lanes samples, LaneSet noisy, Sample noise, Lanes levels) {
         if (noisy != 0) {
-            assign(noisy, samples, splat(noise.sample()));
+            assign(noisy, samples, splat(noise));
         }
-        return apply_envelope(samples, envelopes.levels());
+        return apply_envelope(samples, levels);
     }
     /// However far modulation pushes it, a voice moves by at most one group a frame.
     Lanes next_position() const { return add_clamping(position & splat(group_length - 1), latched.pitch); }
+
+    /// Moves past a group. Gives the voices whose sample that ended.
+    LaneSet advance_cursors(Lanes mask) {
+        return set_of(cursors.advance(mask, latched.header, latched.next_block));
+    }
+
+    /// Each goes by the output of the voice before it, which comes earlier in the frame. Voice 0 has none.
+    void modulate_pitches(LaneSet set) {
+        latched.pitch =
+            modulate(latched.pitch, pick<7, 8, 9, 10, 11, 12, 13, 14>(Lanes{}, output) & mask_of(set));
+    }
 
     /// A frame after key-on: the first points the voice at its sample, and the next three fill the window.
     void continue_start(Lanes mask) {
@@ -52,7 +63,7 @@ struct Voices {
         latched.header &= ~first;
 
         starting -= mask & 1;
-        const Lanes filling = (starting > 0) & (starting <= brr::Windows::groups);
+        const Lanes filling = (starting > 0) & (starting <= brr::Windows::size);
         position = mask ? filling & group_length : position;
         latched.pitch &= ~mask;
         envelopes.hold_at_zero(mask);

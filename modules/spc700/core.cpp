@@ -295,24 +295,29 @@ private:
 
 } // namespace
 
-[[gnu::noinline]] std::uint8_t transact(bus::Port& port, bus::Credit left, bus::Access kind,
-                                        std::uint16_t address, std::uint8_t data) {
-    port.credit = left;
-    if (kind == bus::Access::write ? port.try_tap_write(address, 1, kind, data)
-                                   : kind != bus::Access::idle && port.try_tap_read(address, 1, kind)) {
-        return port.open_bus;
-    }
+[[gnu::noinline]] std::uint8_t transact(bus::Port& port, bus::Access kind, std::uint16_t address,
+                                        std::uint8_t data) {
     bus::BusCycle cycle{.address = address, .data = data, .kind = kind};
     port.transact(cycle);
     return cycle.data;
+}
+
+[[gnu::noinline]] std::uint8_t read_slowly(bus::Port& port, bus::Access kind, std::uint16_t address) {
+    return port.try_tap_read(address, 1, kind) ? port.open_bus : transact(port, kind, address, 0);
+}
+
+[[gnu::noinline]] void write_slowly(bus::Port& port, std::uint16_t address, std::uint8_t data) {
+    if (!port.try_tap_write(address, 1, bus::Access::write, data)) {
+        transact(port, bus::Access::write, address, data);
+    }
 }
 
 void Core::reset() {
     constexpr std::uint16_t reset_vector = 0xFFFE;
     state_ = State{};
     port_.begin();
-    const std::uint8_t low = transact(port_, port_.credit, bus::Access::vector, reset_vector, 0);
-    state_.pc = low | transact(port_, port_.credit, bus::Access::vector, reset_vector + 1, 0) << 8;
+    const std::uint8_t low = read_slowly(port_, bus::Access::vector, reset_vector);
+    state_.pc = low | read_slowly(port_, bus::Access::vector, reset_vector + 1) << 8;
 }
 
 void Core::step() {

@@ -5,9 +5,10 @@
 
 namespace cyclescope::spc700 {
 
-/// Runs a cycle that the Port could not do inline, and gives its data.
-std::uint8_t transact(bus::Port& port, bus::Credit left, bus::Access kind, std::uint16_t address,
-                      std::uint8_t data);
+// The cycles that the Port could not do inline. A read or a write is first offered to its Tap.
+std::uint8_t transact(bus::Port& port, bus::Access kind, std::uint16_t address, std::uint8_t data);
+std::uint8_t read_slowly(bus::Port& port, bus::Access kind, std::uint16_t address);
+void write_slowly(bus::Port& port, std::uint16_t address, std::uint8_t data);
 
 /// The registers while instructions run, the bus cycles, and the addressing modes. Private to the core.
 ///
@@ -16,13 +17,14 @@ class Datapath {
 public:
     Datapath(bus::Port& port, State& state)
         : port_(port), state_(state), credit_(port.credit), alu_(state.psw), pc_(state.pc), a_(state.a),
-          x_(state.x), y_(state.y) {}
+          x_(state.x), y_(state.y), open_bus_(port.open_bus) {}
 
     bus::Credit credit() const { return credit_; }
 
     /// Makes the State and the Port current again.
     [[gnu::always_inline]] void put_back() const {
         port_.credit = credit_;
+        port_.open_bus = open_bus_;
         state_.psw = alu_.psw();
         state_.pc = pc_;
         state_.a = a_;
@@ -45,9 +47,7 @@ protected:
         if (!bus::Port::try_access<geometry.address_bits>(credit_, pages, address, memory)) [[unlikely]] {
             return slow_cycle(kind, address, 0);
         }
-        const std::uint8_t data = *memory;
-        port_.open_bus = data;
-        return data;
+        return open_bus_ = *memory;
     }
 
     [[gnu::always_inline]] void write(std::uint16_t address, std::uint8_t data) {
@@ -57,8 +57,7 @@ protected:
             slow_cycle(bus::Access::write, address, data);
             return;
         }
-        *memory = data;
-        port_.open_bus = data;
+        *memory = open_bus_ = data;
     }
 
     /// No document says what the address pins hold in an idle cycle. Here it is the program counter.
@@ -148,10 +147,20 @@ protected:
 private:
     [[gnu::always_inline]] std::uint8_t slow_cycle(bus::Access kind, std::uint16_t address,
                                                    std::uint8_t data) {
-        data = transact(port_, credit_, kind, address, data);
+        port_.open_bus = open_bus_;
+        port_.credit = credit_;
+        if (kind == bus::Access::idle) {
+            transact(port_, kind, address, data);
+        } else if (kind == bus::Access::write) {
+            write_slowly(port_, address, open_bus_ = data);
+        } else {
+            open_bus_ = read_slowly(port_, kind, address);
+        }
         credit_ = port_.credit;
-        return data;
+        return open_bus_;
     }
+
+    std::uint8_t open_bus_;
 };
 
 } // namespace cyclescope::spc700

@@ -4,6 +4,7 @@ cyclescope_library(ssmp
         io.cpp
         loop_skipper.cpp
         smp.cpp
+        smp_registers.cpp
         timers.cpp
         tracer.cpp
     PUBLIC cyclescope::spc700)

@@ -46,14 +46,14 @@ void Io::write(std::uint8_t address, std::uint8_t data) {
     } else if (address >= reg::auxio && address < reg::tdiv) {
         aux[address - reg::auxio] = data;
     } else if (address >= reg::tdiv && address < reg::tout) {
-        timers[address - reg::tdiv].target = data;
+        timers.set_target(address - reg::tdiv, data);
     }
 }
 
 void Io::preset(std::uint8_t address, std::uint8_t data) {
     write(address, data);
     if (address >= reg::tout) {
-        timers[address - reg::tout].output = data % 16;
+        timers.set_output(address - reg::tout, data);
     } else if (address >= reg::cpuio && address < reg::auxio) {
         from_cpu[address - reg::cpuio] = data;
     }

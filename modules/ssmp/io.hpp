@@ -18,6 +18,11 @@ inline constexpr std::uint8_t tout = 0xFD;  ///< three timer outputs
 constexpr bool is_register(std::uint16_t address) {
     return address / 0x10 == test / 0x10;
 }
+
+/// Whether it matters if an access comes before or after one of the main CPU.
+constexpr bool meets_cpu(std::uint16_t address) {
+    return (address >= cpuio && address < auxio) || address == control;
+}
 } // namespace reg
 
 /// The TEST register.

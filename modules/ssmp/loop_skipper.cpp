@@ -14,8 +14,8 @@ void LoopSkipper::run(const Tick& cpu_turn) {
         patience_ = 1; // the caller may want to stop here
         return;
     }
-    const Tick round = try_round();
     // The credit runs up to the horizon, and there is none while a probe is attached.
+    const Tick round = port_.credit >= 0 && written_.remember() ? try_round() : 0;
     loops_until_ = round == 0 || port_.credit < 0 ? 0 : std::min(until_, port_.horizon());
     const Tick end = reads_port_ ? std::min(loops_until_, cpu_turn) : loops_until_;
     const Tick rounds = round == 0 || end <= port_.now() ? 0 : (end - port_.now()) / round;
@@ -28,22 +28,20 @@ void LoopSkipper::run(const Tick& cpu_turn) {
 }
 
 Tick LoopSkipper::try_round() {
-    constexpr int longest_loop = 24;
+    constexpr int longest_loop = 128;
     constexpr Tick longest_skip = Tick{1} << 30;
     const spc700::State before = core_.state();
     const Tick start = port_.now();
     until_ = start + longest_skip;
     reads_port_ = false;
     mode_ = Mode::trying;
-    port_.watch(bus::Port::Watcher::core, true);
     int instructions = 0;
     do {
         core_.step();
     } while (core_.state() != before && ++instructions < longest_loop &&
              port_.now() < std::min(until_, port_.horizon()));
-    port_.watch(bus::Port::Watcher::core, false);
     mode_ = Mode::stepped_by_others;
-    return core_.state() == before ? port_.now() - start : 0;
+    return core_.state() == before && written_.as_remembered() ? port_.now() - start : 0;
 }
 
 } // namespace cyclescope::ssmp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/spc700/core.hpp"
+#include "modules/ssmp/written_pages.hpp"
 
 #include <algorithm>
 
@@ -8,8 +9,8 @@ namespace cyclescope::ssmp {
 
 /// Passes over a polling loop in one go, with the same result as running it.
 ///
-/// It runs one round with every cycle going to the Handler, which says how long each would go on doing just
-/// what it did. If the round ends in the state that it began in, more rounds can only repeat it.
+/// It runs one round, in which each access to a register says how long it would go on doing just what it did.
+/// If the round ends with the registers and the RAM that it began with, more rounds can only repeat it.
 class LoopSkipper {
 public:
     LoopSkipper(spc700::Core& core, bus::Port& port) : core_(core), port_(port) {}
@@ -31,6 +32,12 @@ public:
     /// During a trial: this cycle reads what the main CPU may change.
     void reads_port() { reads_port_ = true; }
 
+    /// A write to RAM went to the Board, which may have mapped its page.
+    void wrote_slowly(std::uint16_t address) {
+        repeats_until(0);
+        written_.note(address);
+    }
+
     /// Something that a loop might read has been changed from outside.
     void disturb() { until_ = loops_until_ = 0; }
     /// The core is known to go on with a loop that changes nothing until this tick, unless it is disturbed.
@@ -44,6 +51,7 @@ private:
 
     spc700::Core& core_;
     bus::Port& port_;
+    WrittenPages written_{port_};
     Tick until_ = 0;
     Tick loops_until_ = 0;
     bool reads_port_ = false;

@@ -12,16 +12,11 @@ const std::uint8_t* mapped_byte(const bus::PageTable& pages, std::uint16_t addre
     return pages.cost[page] == bus::PageTable::unmapped ? nullptr : pages.memory[page] + address % page_size;
 }
 
-/// Whether it matters if this cycle comes before or after an access of the main CPU.
-bool meets_cpu(const bus::BusCycle& cycle) {
-    const bool port = cycle.address >= reg::cpuio && cycle.address < reg::auxio;
-    return (port || cycle.address == reg::control) && cycle.kind != bus::Access::idle;
-}
-
 } // namespace
 
 Smp::Smp(Board& board, const BootRom& rom) : board_(board), rom_(rom) {
     port_.set_horizon(0);
+    port_.tap = this;
 }
 
 void Smp::set_io(const Io& io) {
@@ -44,13 +39,8 @@ void Smp::set_io(const Io& io) {
 
 bus::Response Smp::transact(bus::BusCycle& cycle) {
     // With credit in hand, the horizon is ahead and nobody is watching.
-    const bool plain = port_.credit >= 0;
-    if (plain && cycle.kind == bus::Access::dummy_read && cycle.address >= reg::test &&
-        cycle.address < reg::tout) {
-        pass_cycle(); // it has no effect, and its data goes nowhere
-        return bus::Response::done;
-    }
-    if (!plain || (port_.now() >= cpu_turn_ && meets_cpu(cycle) && !try_early_write(cycle))) {
+    if (port_.credit < 0 || (cycle.kind != bus::Access::idle &&
+                             must_wait_for_cpu(cycle.address, port_.now()) && !try_early_write(cycle))) {
         prepare(cycle);
     }
     const Tick now = port_.now();
@@ -58,15 +48,14 @@ bus::Response Smp::transact(bus::BusCycle& cycle) {
     if (cycle.kind == bus::Access::idle) {
         // Nothing is selected.
     } else if (bus::is_write(cycle.kind)) {
-        // The RAM under the registers and the ROM takes writes too.
-        if (io_.test.ram_writable()) {
-            board_.serve_ram(cycle, now);
-        }
-        if (reg::is_register(address)) {
-            write_register(address, cycle.data, now);
-        }
+        serve_write(cycle, now);
     } else if (reg::is_register(address)) {
+        report_timers(now + 1);
         cycle.data = read_register(address, cycle.kind, now);
+        if (cycle.kind != bus::Access::dummy_read) {
+            report({now, Event::Kind::smp_read, static_cast<std::uint8_t>(address),
+                    static_cast<std::uint8_t>(cycle.data)});
+        }
     } else {
         read_memory(cycle, now);
     }
@@ -80,7 +69,7 @@ void Smp::prepare(const bus::BusCycle& cycle) {
     }
     const Tick now = port_.now();
     const bool at_horizon = now >= port_.horizon();
-    if (at_horizon || (now >= cpu_turn_ && meets_cpu(cycle))) {
+    if (at_horizon || (cycle.kind != bus::Access::idle && must_wait_for_cpu(cycle.address, now))) {
         port_.set_horizon(board_.keep_up(now));
         early_writes_.clear(); // the main CPU is past them now
         report_timers(now + 1);
@@ -88,9 +77,6 @@ void Smp::prepare(const bus::BusCycle& cycle) {
     if (at_horizon) {
         skipper_.disturb(); // others may have changed the RAM
         skipper_.suspect(); // a loop that touches no register only ever comes here
-    }
-    if (skipper_.trying()) {
-        judge_for_skipping(cycle, now);
     }
 }
 
@@ -106,34 +92,6 @@ void Smp::wait_as_test_says(const bus::BusCycle& cycle) {
     io_.timer_lag += missed_by_timers[slowness];
 }
 
-void Smp::judge_for_skipping(const bus::BusCycle& cycle, Tick now) {
-    if (cycle.kind == bus::Access::idle) {
-        return;
-    }
-    // Until the horizon, a mapped page is the SPC700's own.
-    Tick until = port_.horizon();
-    if (meets_cpu(cycle)) {
-        skipper_.reads_port();
-    }
-    const std::uint16_t address = cycle.address;
-    if (!reg::is_register(address)) {
-        const bool writes = bus::is_write(cycle.kind);
-        const std::uint8_t* const byte = mapped_byte(writes ? port_.write_pages : port_.read_pages, address);
-        if (byte == nullptr || (writes && *byte != cycle.data)) {
-            until = 0;
-        }
-    } else if (bus::is_write(cycle.kind) || address == reg::dspdata || reports_reads_) {
-        until = 0;
-    } else if (address >= reg::tout) {
-        run_timers(now + 1);
-        const unsigned index = address - reg::tout;
-        // A clock of n is the cycle at tick n - 1.
-        const Tick tick = std::min(io_.timers.next_tick(index) - 1, until - io_.timer_lag) + io_.timer_lag;
-        until = io_.timers[index].output == 0 ? tick : 0;
-    }
-    skipper_.repeats_until(until);
-}
-
 void Smp::read_memory(bus::BusCycle& cycle, Tick now) {
     if (in_rom(cycle.address)) {
         if (mapped_byte(port_.read_pages, cycle.address) == nullptr) {
@@ -145,7 +103,31 @@ void Smp::read_memory(bus::BusCycle& cycle, Tick now) {
     } else if (const std::uint8_t* const byte = mapped_byte(port_.read_pages, cycle.address)) {
         cycle.data = *byte;
     } else {
+        skipper_.repeats_until(0); // the DSP may change it
         board_.serve_ram(cycle, now);
+    }
+}
+
+void Smp::serve_write(bus::BusCycle& cycle, Tick now) {
+    const bool to_register = reg::is_register(cycle.address);
+    const std::uint8_t address = cycle.address;
+    const std::uint8_t data = cycle.data;
+    if (to_register && skipper_.trying()) {
+        judge_write(address, data, now);
+    }
+    // The RAM under the registers and the ROM takes writes too.
+    if (io_.test.ram_writable()) {
+        board_.serve_ram(cycle, now);
+    }
+    if (!to_register) {
+        skipper_.wrote_slowly(cycle.address);
+        return;
+    }
+    report_timers(now + 1);
+    report({now, Event::Kind::smp_write, address, data});
+    write_register(address, data, now);
+    if (address == reg::dspdata && io_.dsp_address < 0x80) {
+        report({now, Event::Kind::dsp_write, io_.dsp_address, data});
     }
 }
 
@@ -159,45 +141,6 @@ std::optional<std::uint8_t> Smp::peek(std::uint16_t address) const {
     Io current = io_;
     current.timers.run_to(port_.now() - io_.timer_lag);
     return current.peek(address);
-}
-
-// ---- Registers
-
-std::uint8_t Smp::read_register(std::uint8_t address, bus::Access kind, Tick now) {
-    address >= reg::tout ? run_timers(now + 1) : report_timers(now + 1);
-    const std::uint8_t data =
-        address == reg::dspdata ? board_.read_dsp(io_.dsp_address, now) : io_.peek(address);
-    if (address >= reg::tout) {
-        io_.timers[address - reg::tout].output = 0;
-    }
-    if (kind != bus::Access::dummy_read) {
-        report({now, Event::Kind::smp_read, address, data});
-        if (address >= reg::tout ? data == 0 : address >= reg::cpuio) {
-            skipper_.suspect();
-        }
-    }
-    return data;
-}
-
-void Smp::write_register(std::uint8_t address, std::uint8_t data, Tick now) {
-    address <= reg::control || address >= reg::tdiv ? run_timers(now + 1) : report_timers(now + 1);
-    report({now, Event::Kind::smp_write, address, data});
-    if (address == reg::dspdata) {
-        board_.write_dsp(io_.dsp_address, data, now);
-        if (io_.dsp_address < 0x80) {
-            report({now, Event::Kind::dsp_write, io_.dsp_address, data});
-        }
-    } else if (address > reg::control) {
-        io_.write(address, data);
-    } else if (address == reg::control || (core_.state().psw & spc700::flag::p) == 0) {
-        // TEST ignores writes while the P flag is set.
-        Io next = io_;
-        next.write(address, data);
-        if (next.test.ram_writable() != io_.test.ram_writable()) {
-            board_.allow_ram_writes(next.test.ram_writable(), now);
-        }
-        set_io(next);
-    }
 }
 
 // ---- Listeners

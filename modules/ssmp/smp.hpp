@@ -14,7 +14,7 @@ namespace cyclescope::ssmp {
 
 /// The S-SMP: an SPC700 with its timers, ports and boot ROM. Needs no SystemC kernel.
 /// One tick of its Port is one cycle with no wait states.
-class Smp : bus::Handler {
+class Smp : bus::Tap, bus::Handler {
 public:
     Smp(Board& board, const BootRom& rom);
 
@@ -56,6 +56,10 @@ public:
     void allow_early_writes() { writes_early_ = true; }
     EarlyWrites& early_writes() { return early_writes_; }
 
+    /// Until the horizon, writes to the registers may go straight to these 16 bytes of RAM too. Null takes
+    /// that back, and they go to the Board.
+    void share_ram_under_registers(std::uint8_t* bytes) { under_registers_ = bytes; }
+
     /// What the SPC700 would read from the ROM or a register, with no side effect. RAM and DSPDATA are the
     /// Board's.
     std::optional<std::uint8_t> peek(std::uint16_t address) const;
@@ -74,11 +78,23 @@ private:
         }
     }
     void wait_as_test_says(const bus::BusCycle& cycle);
-    void judge_for_skipping(const bus::BusCycle& cycle, Tick now);
 
     bool in_rom(std::uint16_t address) const { return io_.rom_mapped && address >= boot_rom_address; }
     void read_memory(bus::BusCycle& cycle, Tick now);
+    void serve_write(bus::BusCycle& cycle, Tick now);
 
+    // The registers, in smp_registers.cpp. The Tap is a quick way to them, for when prepare() has nothing to
+    // do and nobody listens.
+    int read(bus::Credit& left, std::uint32_t address, unsigned bytes, bus::Access kind) override;
+    bool write(bus::Credit& left, std::uint32_t address, unsigned bytes, bus::Access kind,
+               std::uint16_t data) override;
+    bool take_shortcut(bus::Credit& left, std::uint32_t address);
+    bool must_wait_for_cpu(std::uint16_t address, Tick now) const {
+        return reg::meets_cpu(address) && now >= cpu_turn_;
+    }
+    [[gnu::noinline]] void judge_read(std::uint8_t address, Tick now);
+    [[gnu::noinline]] void judge_write(std::uint8_t address, std::uint8_t data, Tick now);
+    [[gnu::noinline]] void write_setting(std::uint8_t address, std::uint8_t data, Tick now);
     std::uint8_t read_register(std::uint8_t address, bus::Access kind, Tick now);
     void write_register(std::uint8_t address, std::uint8_t data, Tick now);
 
@@ -113,6 +129,7 @@ private:
     spc700::Core core_{port_};
     LoopSkipper skipper_{core_, port_};
     Io io_;
+    std::uint8_t* under_registers_ = nullptr;
     Tick cpu_turn_ = bus::Port::never;
     bool writes_early_ = false;
     EarlyWrites early_writes_;

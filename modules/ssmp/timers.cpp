@@ -29,6 +29,11 @@ Tick Timers::next_tick(unsigned index) const {
     return ((pulse - 1) << period_bits(index)) + 1;
 }
 
+void Timers::set_target(unsigned index, std::uint8_t target) {
+    timers_[index].target = target;
+    known_ticks_[index] = 0;
+}
+
 void Timers::enable(unsigned index, bool on) {
     Timer& timer = timers_[index];
     if (on && !timer.enabled) {
@@ -36,6 +41,7 @@ void Timers::enable(unsigned index, bool on) {
         timer.output = 0;
     }
     timer.enabled = on;
+    known_ticks_[index] = 0;
 }
 
 void Timers::gate(bool open) {
@@ -47,6 +53,7 @@ void Timers::gate(bool open) {
         }
     }
     open_ = open;
+    known_ticks_ = {};
 }
 
 } // namespace cyclescope::ssmp

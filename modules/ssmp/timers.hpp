@@ -4,6 +4,7 @@
 
 #include <array>
 #include <limits>
+#include <utility>
 
 namespace cyclescope::ssmp {
 
@@ -29,7 +30,6 @@ public:
     static constexpr unsigned count = 3;
     static constexpr Tick never = std::numeric_limits<Tick>::max();
 
-    Timer& operator[](unsigned index) { return timers_[index]; }
     const Timer& operator[](unsigned index) const { return timers_[index]; }
 
     /// Ignores a clock that has already passed.
@@ -46,6 +46,17 @@ public:
     /// The clock at which a timer's output next goes up.
     Tick next_tick(unsigned index) const;
 
+    /// Reads an output at `clock`, which clears it. Drivers poll, so the timers only run if it has gone up.
+    std::uint8_t take_output(unsigned index, Tick clock) {
+        if (clock >= known_ticks_[index]) {
+            run_to(clock);
+            known_ticks_[index] = next_tick(index);
+        }
+        return std::exchange(timers_[index].output, 0);
+    }
+
+    void set_output(unsigned index, std::uint8_t output) { timers_[index].output = output % 16; }
+    void set_target(unsigned index, std::uint8_t target);
     /// A bit of CONTROL. Switching a timer on clears stages 2 and 3.
     void enable(unsigned index, bool on);
     /// Bits 0 and 3 of TEST, which gate stage 1 of all three.
@@ -60,6 +71,7 @@ private:
     void deliver_pulses(Tick clock);
 
     std::array<Timer, count> timers_{};
+    std::array<Tick, count> known_ticks_{}; ///< no later than next_tick()
     Tick clock_ = 0;
     bool open_ = true;
 };

@@ -134,6 +134,14 @@ void Machine::write_dsp(std::uint8_t address, std::uint8_t data, Tick now) {
     }
 }
 
+Tick Machine::dsp_read_repeats_until(std::uint8_t address, Tick now) {
+    return dsp_.read_repeats_until(address, now + 1);
+}
+
+Tick Machine::dsp_write_repeats_until(std::uint8_t address, std::uint8_t data, Tick now) {
+    return dsp_.write_repeats_until(address, data, now + 1);
+}
+
 void Machine::allow_ram_writes(bool allowed, Tick now) {
     dsp_.allow_ram_writes(allowed, now + 1);
     end_lease();
@@ -161,6 +169,8 @@ void Machine::renew_lease() {
     dsp().find_reach(lease_frames, ram_, reach_);
     contest(reach_.touched, writes_);
     contest(reach_.written, reads_);
+    smp_.share_ram_under_registers(writes_.contested.contains(ssmp::reg::test) ? nullptr
+                                                                               : &ram_[ssmp::reg::test]);
     lease_end_ = dsp_.now() + lease_frames * sdsp::steps_per_frame - dsp().steps_done();
 }
 

@@ -67,6 +67,8 @@ private:
     void serve_ram(bus::BusCycle& cycle, Tick now) override;
     std::uint8_t read_dsp(std::uint8_t address, Tick now) override;
     void write_dsp(std::uint8_t address, std::uint8_t data, Tick now) override;
+    Tick dsp_read_repeats_until(std::uint8_t address, Tick now) override;
+    Tick dsp_write_repeats_until(std::uint8_t address, std::uint8_t data, Tick now) override;
     void allow_ram_writes(bool allowed, Tick now) override;
 
     /// Makes a byte safe to read or write now. Returns true if its whole page is so until the lease ends.

@@ -8,26 +8,32 @@ using Kind = ssmp::Event::Kind;
 
 namespace {
 
-/// Runs a program as fast as it goes, and again in lockstep.
+/// Runs a program in lockstep, ahead with a listener, and as fast as it goes.
 void require_same_in_lockstep(const apu::Snapshot& snapshot, Tick ticks, std::mt19937& random) {
-    Recording ahead(snapshot);
     Recording lockstep(snapshot);
+    Recording heard(snapshot);
+    Recording unheard(snapshot, false);
     lockstep.keep_lockstep();
     for (Tick end = 0; end < ticks;) {
         end += random() % 20'000;
         const unsigned bits = random();
-        for (Recording* machine : {&ahead, &lockstep}) {
+        for (Recording* machine : {&lockstep, &heard, &unheard}) {
             machine->run_to(end);
             machine->smp().write_port(bits % 4, bits >> 8 & 3);
         }
-        BOOST_REQUIRE_EQUAL(ahead.smp().port().now(), lockstep.smp().port().now());
-        BOOST_REQUIRE_EQUAL(ahead.smp().port().cycles(), lockstep.smp().port().cycles());
-        BOOST_REQUIRE(ahead.smp().core().state() == lockstep.smp().core().state());
+        for (Recording* ahead : {&heard, &unheard}) {
+            BOOST_REQUIRE_EQUAL(ahead->smp().port().now(), lockstep.smp().port().now());
+            BOOST_REQUIRE_EQUAL(ahead->smp().port().cycles(), lockstep.smp().port().cycles());
+            BOOST_REQUIRE(ahead->smp().core().state() == lockstep.smp().core().state());
+            BOOST_REQUIRE(ahead->smp().io().to_cpu == lockstep.smp().io().to_cpu);
+        }
     }
-    BOOST_REQUIRE(ahead.events == lockstep.events);
-    BOOST_REQUIRE(ahead.sound == lockstep.sound);
-    BOOST_REQUIRE(ahead.dsp().registers() == lockstep.dsp().registers());
-    BOOST_REQUIRE(std::ranges::equal(ahead.ram(), lockstep.ram()));
+    BOOST_REQUIRE(heard.events == lockstep.events);
+    for (const Recording* ahead : {&heard, &unheard}) {
+        BOOST_REQUIRE(ahead->sound == lockstep.sound);
+        BOOST_REQUIRE(ahead->dsp().registers() == lockstep.dsp().registers());
+        BOOST_REQUIRE(std::ranges::equal(ahead->ram(), lockstep.ram()));
+    }
 }
 
 /// A loop of random DSP writes, waits, and reads and writes of the pages that the DSP is likely to be using.
@@ -98,6 +104,44 @@ BOOST_AUTO_TEST_CASE(passing_over_a_polling_loop_changes_nothing) {
         BOOST_TEST_CONTEXT(loop) {
             require_same_in_lockstep(test::snapshot_of(start + loop + "\n mov $F4, $10\n bra top"), 150'000,
                                      random);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(passing_over_a_drivers_main_loop_changes_nothing) {
+    // Some of these leave all as it was, some only at times, and some never.
+    const std::array pieces{"mov $F2, #$7C\n mov a, $F3\n mov $F3, a\n or a, $11\n mov $11, a\n",
+                            "mov $F2, #$7C\n mov a, $F3\n beq +\n mov $F3, a\n inc $12\n +:\n",
+                            "mov a, $F4\n mov $F5, a\n",
+                            "mov $F6, #1\n mov $F6, #2\n",
+                            "mov $F6, $12\n",
+                            "mov a, $FD\n beq +\n inc $13\n mov $F2, #$12\n mov $F3, $13\n +:\n",
+                            "mov a, $FE\n beq +\n mov $F2, #$4C\n mov $F3, $13\n +:\n",
+                            "mov $14, #1\n call !sub\n mov $14, #2\n call !sub\n",
+                            "mov a, !$1234\n inc a\n mov !$1234, a\n mov a, #0\n",
+                            "mov a, #3\n mov !$2109, a\n",
+                            "mov $F2, #$08\n mov $15, $F3\n",
+                            "mov $F2, #$00\n mov $F3, #$40\n"};
+    for (unsigned seed = 0; seed < 40; ++seed) {
+        std::mt19937 random(seed);
+        std::string source = "mov $FA, #20\n mov $FB, #150\n mov $F1, #3\n top:\n";
+        for (unsigned count = 1 + random() % 4; count > 0; --count) {
+            source += pieces[random() % pieces.size()];
+        }
+        apu::Snapshot snapshot = test::snapshot_of(source + "jmp !top\n sub: ret");
+        // Two voices at once on a sample of eight blocks, which loops.
+        snapshot.ram[0x2001] = snapshot.ram[0x2003] = 0x21;
+        std::generate_n(&snapshot.ram[0x2100], 8 * 9, [&] { return random() & 0xBC; });
+        snapshot.ram[0x2100 + 7 * 9] |= 3;
+        snapshot.dsp[sdsp::reg::dir] = snapshot.dsp[sdsp::reg::flg] = snapshot.dsp[sdsp::reg::mvol] = 0x20;
+        snapshot.dsp[sdsp::reg::kon] = 3;
+        for (const unsigned voice : {0, 1}) {
+            snapshot.dsp[sdsp::reg::of(voice, sdsp::reg::voll)] = 0x40;
+            snapshot.dsp[sdsp::reg::of(voice, sdsp::reg::pitchh)] = 1 + random() % 16;
+            snapshot.dsp[sdsp::reg::of(voice, sdsp::reg::gain)] = 0xD8;
+        }
+        BOOST_TEST_CONTEXT(source) {
+            require_same_in_lockstep(snapshot, 60'000, random);
         }
     }
 }

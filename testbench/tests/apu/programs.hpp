@@ -29,12 +29,14 @@ struct Recording : apu::Machine {
     std::vector<std::int16_t> sound;
     std::vector<ssmp::Event> events;
 
-    explicit Recording(const apu::Snapshot& snapshot) {
+    explicit Recording(const apu::Snapshot& snapshot, bool listens = true) {
         load(snapshot);
         on_sound = [this](std::span<const std::int16_t> more) {
             sound.insert(sound.end(), more.begin(), more.end());
         };
-        smp().listen({[this](const ssmp::Event& event) { events.push_back(event); }});
+        if (listens) {
+            smp().listen({[this](const ssmp::Event& event) { events.push_back(event); }});
+        }
     }
     explicit Recording(const std::string& source) : Recording(snapshot_of(source)) {}
 
