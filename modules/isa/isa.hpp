@@ -64,6 +64,14 @@ struct Facts {
     Lanes changes = 0; ///< `writes`, and the lanes that it may either overwrite or leave as they are
     Flow flow = Flow::next;
     std::optional<std::uint32_t> target; ///< of a branch, jump or call, if the instruction itself gives it
+    bool timed_by_data = false;          ///< its operands may decide how many cycles it takes
+
+    /// Whether its time, or where it leads, can depend on data. A fault and a return's address do not count,
+    /// nor does the 65816's cycle for a direct page that is not aligned. The Mode makes no difference.
+    bool can_vary() const {
+        return timed_by_data || flow == Flow::branch ||
+               ((flow == Flow::jump || flow == Flow::call) && !target);
+    }
 };
 
 struct Disassembly {

@@ -159,10 +159,13 @@ struct Result {
     /// The code waits for a device, so that its cycles depend on when it starts.
     bool depends_on_phase() const { return cycles && (cycles->best.phase || cycles->worst.phase); }
     bool holds() const { return failures == 0 && faults.empty(); }
-    /// Every input was run, and at every moment if a device could tell.
-    bool conclusive() const {
-        return coverage.exhaustive && (!uses_devices || (with_stalls && with_stalls->exhaustive));
+    /// Whether runs of this code that cover `inputs` leave nothing untried: a device could answer otherwise
+    /// at another moment.
+    bool settled_by(const Coverage& inputs, bool at_every_moment = false) const {
+        return inputs.exhaustive && (!uses_devices || at_every_moment);
     }
+    /// Of the expectations and the faults.
+    bool conclusive() const { return settled_by(coverage, with_stalls && with_stalls->exhaustive); }
     Verdict verdict() const;
     /// The run most worth a look: the counterexample, or a fault's input, or else the slowest.
     Input telling_input() const;
@@ -191,8 +194,7 @@ struct ComparisonResult {
 
     std::int64_t bytes_saved() const;
     bool equivalent() const;
-    /// Every input was run, and no device could have answered otherwise.
-    bool conclusive() const { return coverage.exhaustive && !first.uses_devices && !second.uses_devices; }
+    bool conclusive() const { return first.settled_by(coverage) && second.settled_by(coverage); }
     Verdict verdict() const;
 };
 

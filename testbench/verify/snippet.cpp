@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 namespace cyclescope::verify {
@@ -16,40 +15,11 @@ Verdict if_true(const measure::Result& result) {
     return result.conclusive() ? Verdict::proved : Verdict::held;
 }
 
-/// Whether an instruction's time, or where it leads, can depend on data.
-bool can_vary(isa::Cpu cpu, const measure::Line& line) {
-    struct Opcodes {
-        isa::Cpu cpu;
-        unsigned mask;
-        unsigned bits;
-    };
-    using enum isa::Cpu;
-    static constexpr auto varying = std::to_array<Opcodes>({
-        {m68000, 0xF0F8, 0x50C0}, // Scc Dn
-        {m68000, 0xB0C0, 0x80C0}, // MULU, MULS, DIVU, DIVS
-        {m68000, 0xF020, 0xE020}, // shifts by a register
-        {m68000, 0xF138, 0x0100}, // bit operations by a register
-        {m68000, 0xFF80, 0x4E80}, // JSR, JMP
-        {w65c816, 0x1F, 0x11},    // indexing across a page: (d),y
-        {w65c816, 0x1B, 0x19},    // a,y and a,x
-        {w65c816, 0x1D, 0x1C},    // the other a,x and a,y, and the indirect jumps
-        {w65c816, 0xFF, 0x6C},    // JMP (a)
-        {w65c816, 0xEF, 0x44},    // MVP, MVN
-        {spc700, 0xFF, 0x1F},     // JMP [a+X]
-    });
-    if (line.data || line.bytes.empty()) {
-        return line.reached;
-    }
-    const unsigned opcode = cpu == m68000 ? line.bytes[0] << 8 | line.bytes.at(1) : line.bytes[0];
-    return line.branch != measure::Line::Branch::none ||
-           std::ranges::any_of(varying, [&](const Opcodes& kind) {
-               return kind.cpu == cpu && (opcode & kind.mask) == kind.bits;
-           });
-}
-
 /// Whether a sample shows one time for code that has nothing to hide another behind.
 bool has_one_time(const measure::Result& result) {
-    const auto decides = [&result](const measure::Line& line) { return can_vary(result.cpu, line); };
+    const auto decides = [&set = assembler::instruction_set(result.cpu)](const measure::Line& line) {
+        return line.reached && (line.data || set.facts(line.bytes, line.address, {}).can_vary());
+    };
     const bool steady = !result.master_clocks || result.master_clocks->min == result.master_clocks->max;
     return steady && result.histogram.size() == 1 && result.endings.size() == 1 &&
            std::ranges::none_of(result.lines, decides);
@@ -193,7 +163,7 @@ Case check_snippet(const Claim& claim, const Parameters& parameters, const measu
     Case subject{.parameters = parameters, .assumptions = result.assumptions, .files = result.files};
     Judge judge(subject);
     std::ranges::copy(result.warnings, std::back_inserter(subject.assumptions));
-    const bool exhaustive = result.coverage.exhaustive && !result.uses_devices;
+    const bool exhaustive = result.settled_by(result.coverage);
     judge.size("bytes", claim.bytes, static_cast<std::int64_t>(result.bytes));
     judge.time("cycles", claim.cycles, result.cycles, result.conclusive(), has_one_time(result));
     judge.time("master clocks", claim.master_clocks, result.master_clocks, exhaustive, has_one_time(result));

@@ -148,6 +148,17 @@ void add_operand(isa::Facts& facts, const Operand& operand, Use use, const Instr
     }
 }
 
+/// Multiplication and division; and on a data register, Scc and what another register gives a count or a bit
+/// to.
+bool timed_by_data(const Instruction& instruction) {
+    const table::Form& form = *instruction.form;
+    const auto& [first, second] = instruction.operands;
+    return form.name.starts_with("mul") || form.name.starts_with("div") ||
+           (form.name == "s" && first.kind == Kind::data_register) || form.slots[0].use == Use::count ||
+           (form.slots[0].use == Use::bit_number && form.slots[1].use == Use::change_bit &&
+            second.kind == Kind::data_register);
+}
+
 } // namespace lane
 
 isa::Facts facts(std::span<const std::uint8_t> bytes, std::uint32_t address, isa::Mode /*mode*/) {
@@ -173,6 +184,7 @@ isa::Facts facts(std::span<const std::uint8_t> bytes, std::uint32_t address, isa
         }
     }
     result.changes |= result.writes;
+    result.timed_by_data = lane::timed_by_data(instruction);
     return result;
 }
 

@@ -209,6 +209,10 @@ isa::Facts facts(std::span<const std::uint8_t> bytes, std::uint32_t address, isa
         result.reads &= ~(((operand & 0xFF) == 0 ? lane::a_low : 0) | (operand >> 8 == 0 ? lane::b : 0));
     }
 
+    // An index may cross a page.
+    result.timed_by_data =
+        opcode.addressing == abs_x || opcode.addressing == abs_y || opcode.addressing == dp_ind_y;
+
     if (effect.flow != isa::Flow::next) {
         switch (opcode.addressing) {
         case relative:

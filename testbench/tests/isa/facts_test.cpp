@@ -128,6 +128,30 @@ public:
         }
     }
 
+    /// Runs the instruction from `first`, and again with other memory and other values in the `free` lanes.
+    void check_variation(const Code& code, const State& first, isa::Mode mode, isa::Lanes free,
+                         bool (*faulted)(const State&) = never_faults) {
+        const isa::Facts facts = set_.facts(code, code_address, mode);
+        if (facts.can_vary() || facts.flow == isa::Flow::trap) {
+            return;
+        }
+        State second = first;
+        scramble(second, free);
+        bus_.code = code;
+        const auto time_and_destination = [&](const State& start) {
+            bus_.seed = random_();
+            const std::uint64_t before = bus_.port.cycles();
+            const State end = run(start);
+            const std::uint32_t next = facts.flow == isa::Flow::returns ? 0 : pc_.get(end);
+            return faulted(end) ? std::nullopt : std::optional(std::pair(bus_.port.cycles() - before, next));
+        };
+        const auto one = time_and_destination(first);
+        const auto other = time_and_destination(second);
+        if (one && other && one != other) {
+            BOOST_FAIL(set_.disassemble(code, code_address, mode).text << " varies with data");
+        }
+    }
+
 private:
     static bool never_faults(const State& /*state*/) { return false; }
 
@@ -188,6 +212,7 @@ BOOST_AUTO_TEST_CASE(w65c816_facts_agree_with_the_core) {
             Code code = checker.random_code();
             code[0] = round;
             checker.check(code, state, mode);
+            checker.check_variation(code, state, mode, ~(widths | lanes_named(set, "D")));
         }
     }
 }
@@ -201,6 +226,7 @@ BOOST_AUTO_TEST_CASE(spc700_facts_agree_with_the_core) {
         Code code = checker.random_code();
         code[0] = round;
         checker.check(code, state, {});
+        checker.check_variation(code, state, {}, all_lanes);
     }
 }
 
@@ -224,9 +250,13 @@ BOOST_AUTO_TEST_CASE(m68000_facts_agree_with_the_core) {
         code[1] = round;
         state.ir = round;
         state.irc = code[2] << 8 | code[3];
-        checker.check(code, state, {}, [](const State& end) {
+        const auto faulted = [](const State& end) {
             return end.event != m68000::Event::none && end.event != m68000::Event::stopped;
-        });
+        };
+        checker.check(code, state, {}, faulted);
+        if (round >= 0x20000) {
+            checker.check_variation(code, state, {}, ~lanes_named(m68000::instruction_set(), "sr"), faulted);
+        }
     }
 }
 
@@ -264,4 +294,17 @@ BOOST_AUTO_TEST_CASE(only_the_bits_that_matter_are_read) {
     BOOST_TEST(bits_read(snes, {0xAA}, "C", {.x = false}) == 0xFFFF);           // tax
     BOOST_TEST(bits_read(snes, {0x29, 0xFF, 0x00}, "C", {.m = false}) == 0xFF); // and #$00FF
     BOOST_TEST(bits_read(snes, {0x0A}, "flag.c") == 0);
+}
+
+BOOST_AUTO_TEST_CASE(plain_instructions_do_not_vary) {
+    const auto varies = [](const isa::InstructionSet& set, std::vector<std::uint8_t> code) {
+        return set.facts(code, 0, {}).can_vary();
+    };
+    const isa::InstructionSet& m68k = m68000::instruction_set();
+    BOOST_TEST(!varies(m68k, {0xD0, 0x81}));                             // add.l d1,d0
+    BOOST_TEST(!varies(m68k, {0xE5, 0x88}));                             // lsl.l #2,d0
+    BOOST_TEST(!varies(m68k, {0x03, 0x00}));                             // btst d1,d0
+    BOOST_TEST(!varies(m68k, {0x60, 0x02}));                             // bra.s
+    BOOST_TEST(!varies(w65c816::instruction_set(), {0x9C, 0x00, 0x21})); // stz a
+    BOOST_TEST(!varies(spc700::instruction_set(), {0x9E}));              // div ya,x
 }

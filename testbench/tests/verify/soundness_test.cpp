@@ -53,6 +53,7 @@ BOOST_AUTO_TEST_CASE(a_sample_does_not_refute_a_time_that_other_data_could_reach
     BOOST_TEST(verdict_of("cpu = '68000'\ncode = 'mulu d1,d0'\nmax_runs = 1\ncycles = 70") == "unsettled");
     BOOST_TEST(verdict_of("cpu = '68000'\ncode = 'lsl.l d1,d0'\nmax_runs = 1\ncycles = 134") == "unsettled");
     BOOST_TEST(verdict_of("cpu = '65816'\ncode = 'LDA $1080,x'\nmax_runs = 1\ncycles = 5") == "unsettled");
+    BOOST_TEST(verdict_of("cpu = '65816'\ncode = 'BCS + : +'\nmax_runs = 1\ncycles = 3") == "unsettled");
     BOOST_TEST(verdict_of("cpu = '68000'\ncode = 'add.l d1,d0'\nmax_runs = 100\ncycles = 10") == "refuted");
 }
 
