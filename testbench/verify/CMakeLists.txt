@@ -1,6 +1,7 @@
 cyclescope_library(verify
     SOURCES
         claim_file.cpp
+        claim_keys.cpp
         event_log.cpp
         event_rule.cpp
         figure.cpp
@@ -10,11 +11,13 @@ cyclescope_library(verify
         reading.cpp
         report_files.cpp
         scenario.cpp
+        scenario_keys.cpp
         snippet.cpp
+        snippet_keys.cpp
         table.cpp
         text_report.cpp
         verify.cpp
-    PRIVATE_HEADERS table.hpp
+    PRIVATE_HEADERS claim_keys.hpp table.hpp
     PUBLIC cyclescope::measure cyclescope::profile cyclescope::run cyclescope::whittaker
     PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash tomlplusplus::tomlplusplus)
 # The time goes into the sweeps and the systems, not into reading and reporting.
