@@ -39,7 +39,7 @@ public:
 
     const Field& field_of(unsigned lane) const { return fields_[lane]; }
     /// Removes the first field from `lanes`, which is not empty, and gives it.
-    Field take_field(Lanes& lanes) const {
+    [[gnu::always_inline]] Field take_field(Lanes& lanes) const {
         const unsigned lane = std::countr_zero(lanes);
         const Field& low = fields_[lane];
         const Field& high = fields_[lane + std::countr_one((lanes & joined_) >> lane >> 1)];

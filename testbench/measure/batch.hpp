@@ -33,9 +33,10 @@ struct Batch {
         std::array<std::uint32_t, expression::column_height> values{};
     };
 
-    /// What a run wrote after the point where they part, newest first.
-    std::span<const Change> writes_of(unsigned row) const {
-        return writes.entries().subspan(first_writes[row], first_writes[row + 1] - first_writes[row]);
+    /// What those from `row` up to `end` that ended well wrote after the point where they part, each newest
+    /// first.
+    std::span<const Change> writes_of(unsigned row, unsigned end) const {
+        return writes.entries().subspan(first_writes[row], first_writes[end] - first_writes[row]);
     }
 
     void admit(const Progress& end) {

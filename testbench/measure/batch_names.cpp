@@ -115,7 +115,8 @@ Rows BatchNames::read_byte(const Column& address, unsigned offset, bool initial,
         if (!address.uniform()) {
             source = source_of(static_cast<std::uint32_t>(address[row]) + offset, initial);
         }
-        const std::span<const Change> writes = rewritten ? batch_.writes_of(row) : std::span<const Change>();
+        const std::span<const Change> writes =
+            rewritten ? batch_.writes_of(row, row + 1) : std::span<const Change>();
         if (const auto write = std::ranges::find(writes, source.place, &Change::address);
             write != writes.end()) {
             result.set(row, write->value);

@@ -16,6 +16,7 @@ void Chooser::start_walk(std::uint64_t unit, std::uint64_t units) {
     root_ = {unit, units};
     sampler_.reset();
     sample_volume_ = 1;
+    first_draw_ = 0;
     branching_step = 0;
 }
 
@@ -57,6 +58,7 @@ std::optional<std::uint64_t> Chooser::foresee(unsigned tag) const {
 
 std::uint64_t Chooser::open(std::uint64_t count, Purpose purpose, isa::Lanes lanes, unsigned tag) {
     if (sampler_) {
+        first_draw_ = sample_volume_ == 1 ? route.step : first_draw_;
         sample_volume_ *= static_cast<double>(count);
         return sampler_->draw(count);
     }

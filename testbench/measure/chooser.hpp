@@ -50,6 +50,13 @@ public:
     /// order of the whole walk.
     void start_walk(std::uint64_t unit, std::uint64_t units);
     void start_sample(const Sampler& sampler);
+    /// Starts the next sample, and gives the first step at which it can differ from the last.
+    std::uint64_t next_sample(const Sampler& sampler) {
+        sampler_ = sampler;
+        sample_volume_ = 1;
+        branching_step = first_draw_;
+        return first_draw_;
+    }
     void start_at(const Position& position, std::uint64_t samples);
 
     /// A number below `count`.
@@ -109,6 +116,7 @@ private:
     Share root_;
     std::optional<Sampler> sampler_;
     double sample_volume_ = 1;
+    std::uint64_t first_draw_ = 0; ///< the step of a sample's first choice, which is the same for all
 };
 
 } // namespace cyclescope::measure

@@ -27,6 +27,15 @@ public:
         }
     }
 
+    /// The same for lanes of which none has a value yet, or has been foreseen. Tells `placed` each field's
+    /// bits.
+    template <class Listener>
+    [[gnu::always_inline]] void need_fresh(Lanes lanes, Listener placed) {
+        knowledge.needed |= lanes;
+        knowledge.known |= lanes;
+        choose_fields(lanes, placed);
+    }
+
     void give(Lanes lanes) {
         knowledge.known |= lanes;
         knowledge.given |= lanes;
@@ -58,13 +67,19 @@ public:
     ModeKey mode = 0;
 
 private:
+    template <class Listener>
+    [[gnu::always_inline]] void choose_fields(Lanes lanes, Listener placed) {
+        while (lanes != 0) {
+            const Field field = architecture_.take_field(lanes);
+            placed(field,
+                   put(field, chooser_.choose(values_of(field), Chooser::Purpose::lanes, field.lanes)));
+        }
+    }
+
     void choose(Lanes lanes) {
         const Lanes missing = lanes & ~knowledge.known;
         knowledge.known |= missing;
-        for (Lanes rest = missing & ~knowledge.foreseen; rest != 0;) {
-            const Field field = architecture_.take_field(rest);
-            put(field, chooser_.choose(values_of(field), Chooser::Purpose::lanes, field.lanes));
-        }
+        choose_fields(missing & ~knowledge.foreseen, [](const Field&, std::uint32_t) {});
         for (Lanes rest = missing & knowledge.foreseen; rest != 0; rest &= rest - 1) {
             Lanes lane = rest & -rest;
             const unsigned tag = std::bit_width(lane);
@@ -77,8 +92,10 @@ private:
         return std::uint64_t{field.mask >> std::countr_zero(field.mask)} + 1;
     }
 
-    void put(const Field& field, std::uint64_t choice) {
-        processor->deposit(field.index, field.mask, choice << std::countr_zero(field.mask));
+    [[gnu::always_inline]] std::uint32_t put(const Field& field, std::uint64_t choice) {
+        const std::uint32_t bits = choice << std::countr_zero(field.mask);
+        processor->deposit(field.index, field.mask, bits);
+        return bits;
     }
 
     const Architecture& architecture_;

@@ -119,12 +119,21 @@ void Machine::copy_initial(Lanes lanes) {
 
 /// Those that are `doubtful` have been given their values already.
 void Machine::place(Lanes lanes, Lanes doubtful) {
+    if ((lanes & (doubtful | initial_.knowledge.known | initial_.knowledge.foreseen)) == 0) [[likely]] {
+        initial_.need_fresh(lanes, [this](const Field& field, std::uint32_t bits) {
+            processor_->deposit(field.index, field.mask, bits);
+        });
+        return;
+    }
     initial_.need(lanes);
     copy_initial(lanes & ~doubtful);
 }
 
 void Machine::prepare_lanes(const Stage& stage) {
     place(stage.needs, stage.progress.doubtful);
+    if (stage.doubts == 0) [[likely]] {
+        return;
+    }
     for (Lanes rest = stage.doubts; rest != 0; rest &= rest - 1) {
         initial_.foresee(rest & -rest);
     }

@@ -180,8 +180,9 @@ std::uint32_t Machine::slot_bits(const Slot& slot) const {
 }
 
 [[gnu::noinline]] bool Machine::clobbers(const Batch& batch, unsigned row, Lanes suspects) {
-    const Field& field = batch.slot.field;
-    initial_.processor->deposit(field.index, field.mask, batch.values[row]);
+    if (const Field& field = batch.slot.field; (field.lanes & suspects) != 0) {
+        initial_.processor->deposit(field.index, field.mask, batch.values[row]);
+    }
     return clobbered_among(suspects) != 0;
 }
 
@@ -256,6 +257,7 @@ void Machine::run_batch_on(Core& core, Batch& batch, Rows assumed, std::size_t c
             batch.size = row;
         } else if (!ended_well(end->progress.end)) [[unlikely]] {
             batch.runs[row] = {&end->progress};
+            memory_.rewind(journal);
         } else if (const Lanes suspects = end->progress.changed & unclobbered;
                    suspects != 0 && clobbers(batch, row, suspects)) [[unlikely]] {
             batch.size = row;

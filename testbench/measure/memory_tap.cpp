@@ -6,8 +6,8 @@ MemoryTap::MemoryTap(const Platform& platform, Board& board, Memory& memory)
     : platform_(platform), board_(board), memory_(memory),
       page_shift_(std::countr_zero(board.port().page_size() / 2)) {}
 
-/// It declines the access, so that the board sees the first to each page.
-[[gnu::noinline]] int MemoryTap::survey(std::uint32_t address) {
+/// The access that leads to this is declined, so that the board sees the first to each page.
+[[gnu::noinline]] void MemoryTap::survey(std::uint32_t address) {
     const Place place = platform_.locate(address);
     const std::optional<Tick> wait =
         place.kind == Place::Kind::io ? std::nullopt : board_.plain_wait(address);
@@ -16,7 +16,11 @@ MemoryTap::MemoryTap(const Platform& platform, Board& board, Memory& memory)
     pages_[address >> page_shift_] = {
         wait ? bus::cost_of(Tick{clocks} * port.ticks_per_cycle() + *wait, clocks) : bus::PageTable::unmapped,
         place.address - address, place.kind == Place::Kind::ram};
-    return declined;
+}
+
+[[gnu::noinline]] bool MemoryTap::write_word(std::uint32_t place, bus::Access kind, std::uint16_t data) {
+    memory_.serve_write(place, 2, kind, data);
+    return true;
 }
 
 [[gnu::noinline]] int MemoryTap::read_anyhow(std::uint32_t place, unsigned bytes, bus::Access kind) {
@@ -29,7 +33,8 @@ int MemoryTap::read(bus::Credit& left, std::uint32_t address, unsigned bytes, bu
         return declined;
     }
     if (page.cost == 0) [[unlikely]] {
-        return survey(address);
+        survey(address);
+        return declined;
     }
     const int data = memory_.known_data(address + page.to_place, bytes);
     return data >= 0 ? data : read_anyhow(address + page.to_place, bytes, kind);
@@ -42,12 +47,18 @@ bool MemoryTap::write(bus::Credit& left, std::uint32_t address, unsigned bytes, 
         return false;
     }
     if (!page.writable) [[unlikely]] {
-        return page.cost == 0 && survey(address) != declined;
+        if (page.cost == 0) {
+            survey(address);
+        }
+        return false;
     }
     if (!memory_.journal().has_room(bytes) || !bus::Port::try_pay(left, page.cost)) {
         return false;
     }
-    memory_.serve_write(address + page.to_place, bytes, kind, data);
+    if (bytes != 1) {
+        return write_word(address + page.to_place, kind, data);
+    }
+    memory_.serve_write(address + page.to_place, 1, kind, data);
     return true;
 }
 

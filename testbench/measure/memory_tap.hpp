@@ -21,7 +21,9 @@ private:
         bool writable;
     };
 
-    int survey(std::uint32_t address);
+    void survey(std::uint32_t address);
+    // Kept apart, so that the commonest accesses have few registers to save.
+    bool write_word(std::uint32_t place, bus::Access kind, std::uint16_t data);
     int read_anyhow(std::uint32_t place, unsigned bytes, bus::Access kind);
 
     const Platform& platform_;

@@ -97,7 +97,7 @@ public:
     }
 
     /// Replaces the bits of `mask` with those of `value`.
-    void deposit(unsigned index, std::uint32_t mask, std::uint32_t value) {
+    [[gnu::always_inline]] void deposit(unsigned index, std::uint32_t mask, std::uint32_t value) {
         on_registers([=](auto& state, const auto* table) {
             table[index].set(state, (table[index].get(state) & ~mask) | (value & mask));
         });

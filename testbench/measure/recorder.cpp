@@ -112,9 +112,9 @@ void Recorder::record(const Outcome& outcome) {
 /// A batch has the inputs of the run before it, and adds no clobbered lane and no device.
 void Recorder::record(const Batch& batch) {
     const double volume = trial_.chooser.volume();
-    const std::span<const Change> common_writes = machine_.writes();
-    const bool any_writes = !common_writes.empty() || batch.writes.size() != 0;
-    std::optional<Span> stack; // against which the common writes were last held
+    // Writes are taken together for as long as the runs push to the same places.
+    Span stack{.first = Subject::nowhere, .end = Subject::nowhere};
+    unsigned first_row = 0;
     Tick longest = tally_.longest;
     for (unsigned row = 0; row < batch.size; ++row) {
         const auto& [end, cycles, ticks, total_ticks] = batch.runs[row];
@@ -127,14 +127,13 @@ void Recorder::record(const Batch& batch) {
         }
         ++kind.count->runs;
         longest = std::max(longest, total_ticks);
-        if (any_writes && ended_well(end->end)) {
-            record_writes(batch.writes_of(row), kind.stack);
-            if (stack != kind.stack) {
-                stack = kind.stack;
-                record_writes(common_writes, kind.stack);
-            }
+        if (kind.stack != stack && ended_well(end->end)) [[unlikely]] {
+            record_writes(batch.writes_of(std::exchange(first_row, row), row), stack);
+            stack = kind.stack;
+            record_writes(machine_.writes(), stack);
         }
     }
+    record_writes(batch.writes_of(first_row, batch.size), stack);
     tally_.longest = longest;
 }
 

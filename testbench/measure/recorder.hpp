@@ -42,7 +42,7 @@ private:
     using Entry = std::pair<const Outcome, Tally::Count>;
 
     /// Rows of batches that are counted together.
-    struct Kind {
+    struct alignas(64) Kind {
         const Progress* end = nullptr;
         std::uint64_t cycles = 0;
         Tick ticks = 0;

@@ -172,10 +172,10 @@ private:
             return static_cast<std::uint64_t>(__uint128_t{plan_.samples} * which / units_);
         };
         Effort effort;
+        trial.chooser.start_walk(0, 1);
         for (std::uint64_t number = start_of(unit), end = start_of(unit + 1);
              number < end && may_go_on(effort); ++number) {
-            trial.chooser.start_sample(Sampler(number, plan_.samples));
-            const Outcome outcome = trial.run();
+            const Outcome outcome = trial.rerun(trial.chooser.next_sample(Sampler(number, plan_.samples)));
             recorder.record(outcome);
             effort.add(outcome, trial);
         }

@@ -23,7 +23,7 @@ public:
 
     /// Runs from the start. `on_entry` is called before the first instruction.
     Outcome run(const std::function<void()>& on_entry = {});
-    /// Runs again after Chooser::advance(), which gave `stale_step`.
+    /// Runs again after Chooser::advance() or next_sample(), which gave `stale_step`.
     Outcome rerun(std::uint64_t stale_step);
 
     /// Puts the only machine at the point from which the latest run depends on its last choice, with every

@@ -1,3 +1,4 @@
+#include "testbench/expression/column_evaluator.hpp"
 #include "testbench/expression/evaluator.hpp"
 #include "testbench/expression/precedence.hpp"
 #include "testbench/tests/harness/harness.hpp"
@@ -122,4 +123,46 @@ BOOST_AUTO_TEST_CASE(any_text_gives_a_value_or_an_error) {
         values += error_in(text) == "no error" ? 1 : 0;
     }
     BOOST_TEST(values > 100);
+}
+
+BOOST_AUTO_TEST_CASE(columns_agree_with_single_values) {
+    // x is known in every row, y in two of three, and u is the same in all.
+    const auto value_in = [](const std::string& name, unsigned row) -> std::optional<std::int64_t> {
+        if (name == "y") {
+            return row % 3 == 0 ? std::nullopt : std::optional<std::int64_t>(row % 5);
+        }
+        return name == "x" ? std::int64_t{row} - 20 : 3;
+    };
+    constexpr Rows rows = ~Rows{0x10};
+    for (const char* text :
+         {"x / y", "x > 0 && y", "x < 9 || 8 % y", "x % 2 ? y : x > 4 ? u : 1 / (x + 2)", "u / (u - 3) || x",
+          "(u << x) + y", "(x ? u : 0) == u", "max(x, u, 0) * u > 9", "0"}) {
+        const Node tree = group(parse(text), Precedence::c);
+        ColumnEvaluator columns(
+            {tree, [&](const Node& node) {
+                 return ColumnReader([&, name = node.text](const Column&, Rows wanted, Column& result) {
+                     result.generate([&](unsigned row) { return value_in(name, row).value_or(0); });
+                     if (name == "u") {
+                         result.fill(3);
+                     }
+                     constexpr Rows every_third = 0x9249'2492'4924'9249;
+                     return name == "y" ? wanted & every_third : 0;
+                 });
+             }});
+        ColumnEvaluator::Verdicts expected;
+        for (unsigned row = 0; row < column_height; ++row) {
+            const Rows bit = rows & Rows{1} << row;
+            Evaluator single(tree, [&](const Node& node) {
+                return Reader([&, name = node.text](std::int64_t) {
+                    expected.unknown |= value_in(name, row) ? 0 : bit;
+                    return value_in(name, row).value_or(0);
+                });
+            });
+            expected.holds |= single.holds() ? bit & ~expected.unknown : 0;
+        }
+        const ColumnEvaluator::Verdicts found = columns(rows);
+        BOOST_TEST_INFO_SCOPE(text);
+        BOOST_TEST(found.holds == expected.holds);
+        BOOST_TEST(found.unknown == expected.unknown);
+    }
 }

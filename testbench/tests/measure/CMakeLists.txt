@@ -7,6 +7,7 @@ cyclescope_tests(measure
 
 cyclescope_tests(measure_properties
     SOURCES
+        batches_test.cpp
         brute_force_test.cpp
     LIBRARIES cyclescope::measure cyclescope::m68000 cyclescope::w65c816)
 

@@ -4,8 +4,6 @@
 #include "modules/w65c816/core.hpp"
 #include "testbench/tests/measure/snippets.hpp"
 
-#include <random>
-
 using namespace cyclescope;
 using namespace cyclescope::test;
 
@@ -45,21 +43,6 @@ struct Bench : bus::Handler {
     Core core;
     std::uint32_t end = 0;
 };
-
-/// A word that ends in '>' is a branch to a later line.
-std::string random_program(std::mt19937& random, const std::vector<std::string>& choices) {
-    constexpr unsigned lines = 7;
-    std::string text;
-    for (unsigned line = 0; line < lines; ++line) {
-        std::string statement = choices[random() % choices.size()];
-        if (statement.ends_with('>')) {
-            statement.back() = 'L';
-            statement += std::to_string(std::min<unsigned>(lines + 1, line + 2 + random() % 3));
-        }
-        text += "L" + std::to_string(line) + ": " + statement + "\n";
-    }
-    return text + "L" + std::to_string(lines) + ": nop\nL" + std::to_string(lines + 1) + ": nop\n";
-}
 
 /// The engine counts only the inputs that it found, so its counts are scaled up to all of them.
 void require_same(const measure::Request& request, const Census& census) {

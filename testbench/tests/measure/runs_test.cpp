@@ -157,6 +157,23 @@ BOOST_AUTO_TEST_CASE(the_edges_of_a_snippet_give_no_wrong_time) {
     BOOST_TEST(contains(time_68000(" addq.w #2,2(sp)\n rts").warnings.at(0), "return address"));
 }
 
+BOOST_AUTO_TEST_CASE(a_return_address_is_as_long_as_its_return_makes_it) {
+    const auto warns = [](const measure::Result& result) {
+        return result.warnings.size() == 1 && contains(result.warnings[0], "return address");
+    };
+    BOOST_TEST(warns(time_65816("STA 2,S : RTS")));
+    BOOST_TEST(!warns(time_65816("STA 3,S : RTS")));
+    BOOST_TEST(warns(time_65816("STA 3,S : RTL")));
+    BOOST_TEST(!warns(time_65816("STA 4,S : RTL")));
+    BOOST_TEST(!warns(time_65816("STA 1,S : RTI"))); // that is P
+    BOOST_TEST(warns(time_65816("STA 4,S : RTI")));
+    BOOST_TEST(!warns(time_65816("STA 4,S : RTI", {.set = {"flag.e=1"}})));
+    BOOST_TEST(warns(time_spc700("mov $1F2,a\n reti")));
+    BOOST_TEST(!warns(time_spc700("mov $1F2,a\n ret")));
+    BOOST_TEST(warns(time_68000(" clr.w 4(sp)\n rtr")));
+    BOOST_TEST(!warns(time_68000(" clr.w 4(sp)\n rts")));
+}
+
 BOOST_AUTO_TEST_CASE(an_option_that_another_overwrites_is_refused) {
     BOOST_TEST(
         contains(refusal([] { time_65816("NOP", {.set = {"A=1", "C=$202"}}); }), "overwritten by C=$202"));

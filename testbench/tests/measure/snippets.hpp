@@ -4,6 +4,7 @@
 #include "testbench/tests/harness/harness.hpp"
 
 #include <algorithm>
+#include <random>
 
 /// Short ways to ask for a measurement and to look at its result.
 namespace cyclescope::test {
@@ -46,6 +47,21 @@ inline std::string inputs_of(const measure::Result& result) {
 
 inline bool proved(const measure::Result& result) {
     return result.verdict() == measure::Verdict::proved;
+}
+
+/// A word that ends in '>' is a branch to a later line.
+inline std::string random_program(std::mt19937& random, const std::vector<std::string>& choices) {
+    constexpr unsigned lines = 7;
+    std::string text;
+    for (unsigned line = 0; line < lines; ++line) {
+        std::string statement = choices[random() % choices.size()];
+        if (statement.ends_with('>')) {
+            statement.back() = 'L';
+            statement += std::to_string(std::min<unsigned>(lines + 1, line + 2 + random() % 3));
+        }
+        text += "L" + std::to_string(line) + ": " + statement + "\n";
+    }
+    return text + "L" + std::to_string(lines) + ": nop\nL" + std::to_string(lines + 1) + ": nop\n";
 }
 
 /// The message with which `action` refuses its input.
