@@ -73,7 +73,7 @@ void check(const platforms::Image& image, std::string_view system, Tick ticks) {
     }
 }
 
-// Each runs for a little over a frame.
+// Each runs for about 20 ms: a little over a frame.
 
 void snes_program(std::string_view input) {
     check(file_of(input, 0x8000, 0x40), "snes", 400'000);
@@ -84,7 +84,7 @@ void megadrive_program(std::string_view input) {
 }
 
 void sound_program(std::string_view input) {
-    check(file_of(input, 0x10180, 0x80), "apu", 450'000);
+    check(file_of(input, 0x10180, 0x80), "apu", 20'000);
 }
 
 } // namespace
