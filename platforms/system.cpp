@@ -8,8 +8,16 @@ namespace cyclescope::platforms {
 
 void System::run(const Limits& limits) {
     frame_limit_ = limits.frames;
-    master().stop_at(
-        {limits.tick.value_or(bus::Port::never), limits.cycles.value_or(bus::Port::never), limits.condition});
+    bus::Master::Stop stop{limits.tick.value_or(bus::Port::never), limits.cycles.value_or(bus::Port::never)};
+    if (limits.condition) {
+        stop.condition = [this, condition = limits.condition] {
+            in_condition_ = true;
+            const bool holds = condition();
+            in_condition_ = false;
+            return holds;
+        };
+    }
+    master().stop_at(std::move(stop));
     resume();
     if (at_frame_limit()) {
         master().request_stop();

@@ -121,6 +121,8 @@ protected:
     void end_frame(Tick tick);
     /// The run is only waiting for the main CPU's instruction to end.
     bool at_frame_limit() const { return frame_limit_ && frames_ >= *frame_limit_; }
+    /// The main CPU is between two instructions, and is testing Limits::condition on its thread.
+    bool in_condition() const { return in_condition_; }
     /// A run is about to begin, with its limits in force.
     virtual void resume() {}
     /// Brings the chips that are run on demand up to the main CPU's time.
@@ -132,6 +134,7 @@ private:
     std::vector<Poke> pokes_;
     std::uint64_t frames_ = 0;
     std::optional<std::uint64_t> frame_limit_;
+    bool in_condition_ = false;
 };
 
 } // namespace cyclescope::platforms

@@ -94,10 +94,11 @@ Ppu::Search Ppu::search_line() {
     return {last, finds > most_objects};
 }
 
+/// Adds the flags of the lines from `first` to before `end`.
 void Ppu::judge_lines(unsigned first, unsigned end) {
     struct Tally {
         std::uint8_t objects;
-        std::uint8_t tiles;
+        std::uint16_t tiles;
     };
     std::array<Tally, 256> lines{};
     unsigned overflow = state_.overflow;
@@ -112,11 +113,10 @@ void Ppu::judge_lines(unsigned first, unsigned end) {
         const unsigned bottom = object.top + object.height;
         const auto count_in = [&](unsigned from, unsigned until) {
             for (unsigned line = std::max(from, first); line < std::min(until, end); ++line) {
-                if (++lines[line].objects > most_objects) {
-                    overflow |= range_over;
-                } else if ((lines[line].tiles += object.tiles) > most_tiles) {
-                    overflow |= time_over;
-                }
+                Tally& tally = lines[line];
+                tally.tiles += ++tally.objects <= most_objects ? object.tiles : 0;
+                overflow |= (tally.objects > most_objects ? range_over : 0) |
+                            (tally.tiles > most_tiles ? time_over : 0);
             }
         };
         count_in(object.top, bottom);

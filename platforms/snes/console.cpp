@@ -142,6 +142,14 @@ isa::Mode Console::mode() const {
     return w65c816::mode_of(cpu_.chip().core().state());
 }
 
+std::optional<std::uint8_t> Console::peek(std::uint32_t address) {
+    // At a pause, and before another module runs, the SPC700 has caught up already.
+    if (in_condition() && ricoh5a22::on_sound_ports(address)) {
+        master().synchronise();
+    }
+    return System::peek(address);
+}
+
 std::vector<platforms::Space> Console::spaces() {
     const sppu::Memories& video = ppu().memories();
     std::vector<platforms::Space> all{space("wram", wram_.bytes()), space("aram", apu_.ram()),

@@ -31,6 +31,7 @@ public:
     isa::Mode mode() const override;
     /// STP is no fault here: the PPU, HDMA and the sound unit run on.
     std::optional<std::string> fault() const override { return std::nullopt; }
+    std::optional<std::uint8_t> peek(std::uint32_t address) override;
     std::vector<platforms::Space> spaces() override;
     std::vector<platforms::EventSource> event_sources() override;
     Tick line_ticks() const override { return sppu::Beam::usual_ticks; }

@@ -42,6 +42,22 @@ BOOST_AUTO_TEST_CASE(scripted_buttons_are_held_in_their_frames) {
                (RomBytes{0x80, 0x00, 0x80, 0x02, 0x00, 0x80}));
 }
 
+BOOST_AUTO_TEST_CASE(a_device_of_the_users_answers_wherever_it_is_mapped) {
+    const RomBytes rom = test::snes_rom("lda $2140 : sta $00 : lda $2191 : sta $01 : lda $5002 : sta $02\n"
+                                        "lda #9 : sta $018003");
+    bus::Scheduler scheduler;
+    snes::Console console({"devices", rom}, {}, scheduler);
+    bus::Memory device("device", RomBytes{5, 6, 7, 8}, bus::Memory::Kind::ram);
+    for (const std::uint32_t first : {0x2140, 0x2190, 0x5000, 0x018000}) {
+        console.timed_bus().map({.first = first, .last = first + 3}, device.socket);
+    }
+    console.run({.frames = 1});
+    for (const std::uint32_t address : {0, 1, 2}) {
+        BOOST_TEST(test::required(console.peek(address)) == 5 + address);
+    }
+    BOOST_TEST(device.bytes()[3] == 9);
+}
+
 BOOST_AUTO_TEST_CASE(an_upload_plays_and_one_trace_shows_both_cpus_and_the_dsp) {
     bus::Scheduler scheduler;
     snes::Console console({"upload", upload_rom()}, {}, scheduler);

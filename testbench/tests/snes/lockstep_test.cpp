@@ -160,3 +160,8 @@ BOOST_AUTO_TEST_CASE(cpus_that_wait_for_each_other_do_the_same_in_lockstep) {
                                {"--cycles", std::to_string(200'000 + dice.below(100'000))}, round);
     }
 }
+
+BOOST_AUTO_TEST_CASE(a_condition_sees_the_sound_ports_as_they_are_at_that_moment) {
+    const RomBytes rom = test::snes_rom("- : inc $00 : bra -");
+    check_against_lockstep(rom, {"--frames", "2", "--until", "mem8[$2141] == $BB"}, 0);
+}
