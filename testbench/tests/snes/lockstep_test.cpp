@@ -75,14 +75,14 @@ std::string random_dmas(Dice& dice) {
 }
 
 /// Each CPU in turn waits for the other or for a timer, talks or idles. The 65816 logs how long it waited.
-std::string random_conversation(Dice& dice) {
+std::string random_conversation(Dice& dice, unsigned ports) {
     std::string source = "rep #$10 : ldx #$BBAA : - : cpx $2140 : bne -\n"
                          "ldx #$0400 : stx $2142 : lda #$CC : sta $2141 : jsr handshake : ldy.w #0\n"
                          "- : lda.w sound,y : sta $2141 : tya : jsr handshake\n"
                          "iny : cpy.w #sound_end-sound : bne -\n"
                          "stz $2141 : tya : inc : jsr handshake : ldy.w #0\nagain:\n";
     for (int count = 0; count < 30; ++count) {
-        const unsigned port = 0x2140 + dice.below(4);
+        const unsigned port = 0x2140 + dice.below(ports);
         const unsigned times = 1 + dice.below(dice.one_of({4, 60, 900}));
         source += dice.one_of(
             {fmt::format("inc $00 : lda $00 : sta.w {}\n", port),
@@ -97,13 +97,14 @@ std::string random_conversation(Dice& dice) {
     source += "jmp again\nhandshake: sta $2140 : - : cmp $2140 : bne - : rts\n"
               "sound:\narch spc700\nbase $0400\n";
     source += fmt::format("mov $FA,#{} : mov $FC,#{} : mov $F1,#$05\nlisten:\n", 1 + dice.below(9),
-                          dice.below(256));
+                          5 + dice.below(60));
     for (int count = 0; count < 16; ++count) {
-        const unsigned port = 0xF4 + dice.below(4);
+        const unsigned port = 0xF4 + dice.below(ports);
         const unsigned timer = dice.one_of({0xFD, 0xFF});
         source += dice.one_of(
             {fmt::format("mov a,{0}\n- : cmp a,{0} : beq -\n", port),
-             fmt::format("mov a,{0}\n- : cbne {0},+ : mov y,{1} : beq -\n+\n", port, timer),
+             fmt::format("mov a,{0}\n- : cbne {0},+ : mov y,{1} : beq -\n+ : inc x : mov {0},x\n", port,
+                         timer),
              fmt::format("- : mov y,{} : beq -\n", timer), fmt::format("inc x : mov {},x\n", port),
              fmt::format("mov y,#{}\n- : mov {},y : dbnz y,-\n", 1 + dice.below(40), port),
              fmt::format("mov y,#{}\n- : adc a,{} : dbnz y,-\nmov $0900+x,a\n", 1 + dice.below(40), port),
@@ -156,7 +157,7 @@ BOOST_AUTO_TEST_CASE(dma_in_bursts_is_the_same_as_byte_by_byte) {
 BOOST_AUTO_TEST_CASE(cpus_that_wait_for_each_other_do_the_same_in_lockstep) {
     Dice dice{std::mt19937(2140)};
     for (int round = 0; round < 16; ++round) {
-        check_against_lockstep(test::snes_rom(random_conversation(dice)),
+        check_against_lockstep(test::snes_rom(random_conversation(dice, 1 << round % 3)),
                                {"--cycles", std::to_string(200'000 + dice.below(100'000))}, round);
     }
 }
