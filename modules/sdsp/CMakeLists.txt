@@ -1,5 +1,6 @@
 cyclescope_library(sdsp
     SOURCES
+        batch.cpp
         counter.cpp
         dsp.cpp
         follower.cpp

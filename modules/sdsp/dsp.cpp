@@ -1,34 +1,10 @@
 #include "modules/sdsp/dsp.hpp"
 
 #include "modules/sdsp/batch.hpp"
+#include "modules/sdsp/native.hpp"
+#include "modules/sdsp/stages.hpp"
 
 namespace cyclescope::sdsp {
-namespace {
-
-template <class Work>
-[[gnu::flatten, gnu::noinline]] auto run_portably(Work work) {
-    return work();
-}
-
-#if defined(__x86_64__)
-template <class Work>
-[[gnu::target("avx"), gnu::flatten, gnu::noinline]] auto run_with_avx(Work work) {
-    return work();
-}
-#endif
-
-/// Does the work with all that it calls inlined, in the best instructions that this processor has.
-template <class Work>
-auto run_natively(Work work) {
-#if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx")) {
-        return run_with_avx(work);
-    }
-#endif
-    return run_portably(work);
-}
-
-} // namespace
 
 Dsp::Dsp() {
     registers_.set(reg::flg, flg::soft_reset | flg::mute | flg::no_echo_writes);
@@ -133,7 +109,8 @@ void Dsp::run(std::uint64_t steps, Ram bytes, Sound& sound) {
         if (unbatched > 0) {
             --unbatched;
         } else if (frames >= Batch::fewest_frames && Batch::may_follow(*this)) {
-            if (run_natively([this, frames, ram, &sound] { return Batch(*this, ram, frames).run(sound); })) {
+            if (Batch batch(*this, ram, frames); batch.prepare()) {
+                batch.commit(sound);
                 steps -= frames * steps_per_frame;
             } else {
                 unbatched = frames / 2;

@@ -12,7 +12,7 @@ constexpr Places places_using(std::uint8_t address) {
     if (reg::is_status(address) || address == reg::flg) {
         return Span{}.places();
     }
-    const unsigned row = address / 0x10;
+    const unsigned row = reg::row_of(address);
     switch (address) {
     case reg::efb: return stage::take_volume.place(lane_count - 1);
     case reg::pmon: return at(step::finish_frame);
@@ -55,9 +55,23 @@ void Follower::load(const Registers& registers) {
     written_ = registers;
 }
 
-[[gnu::noinline]] void Follower::run_to(Tick tick) {
-    endx_holds_until_ = 0; // the RAM may be written next
-    tick = std::max(tick, last_write_);
+void Follower::run_to(Tick tick) {
+    catch_up(std::max({tick, last_change_, now_}));
+    // The RAM may be written next.
+    last_change_ = now_;
+    endx_holds_until_ = 0;
+}
+
+[[gnu::noinline]] void Follower::catch_up(Tick tick) {
+    if (preview_) {
+        if (tick >= now_ + preview_->steps()) {
+            preview_->commit(sound);
+            now_ += preview_->steps();
+        } else {
+            watched_passes_ = (tick - now_) / steps_per_frame;
+        }
+        preview_.reset();
+    }
     if (!late_.empty()) {
         const Tick end = std::min(tick, now_ + steps_per_frame - dsp_.steps_done());
         dsp_.run(end - now_, ram_, sound);
@@ -76,7 +90,7 @@ void Follower::load(const Registers& registers) {
 Span Follower::approach(Tick tick) {
     const Tick place = tick - now_ + dsp_.steps_done();
     if (place >= steps_per_frame) {
-        run_to(tick - place % steps_per_frame);
+        catch_up(tick - place % steps_per_frame);
     }
     return {dsp_.steps_done(), static_cast<unsigned>(place % steps_per_frame)};
 }
@@ -105,15 +119,42 @@ Tick Follower::write_repeats_until(std::uint8_t address, std::uint8_t data, Tick
     return address >= written_.size() || (written_[address] == data && !acts) ? never : 0;
 }
 
+/// Once a program has watched the voices for a while and written nothing, it is likely to go on so.
+void Follower::consider_preview() {
+    constexpr unsigned patience = 24;
+    const bool settled = now_ >= last_change_ + 2 * steps_per_frame;
+    const Tick room = (std::max(expected_, now_) - now_) / steps_per_frame;
+    const unsigned frames = std::min<Tick>({++watched_passes_, Batch::most_frames, room});
+    if (watched_passes_ < patience || frames < Batch::fewest_frames || !settled || !Batch::may_follow(dsp_)) {
+        return;
+    }
+    preview_ = std::make_unique<Batch>(dsp_, PlainRam{ram_}, frames);
+    watched_passes_ = std::min(watched_passes_ + frames, Batch::most_frames);
+    if (!preview_->prepare()) {
+        preview_.reset();
+        watched_passes_ = 0;
+    }
+}
+
 std::uint8_t Follower::read_status(std::uint8_t address, Tick tick) {
-    if (read_repeats_until(address, tick) != 0) {
+    const bool endx = address % 0x80 == reg::endx;
+    if (endx && endx_holds_at(tick)) {
         return dsp_.read(address);
     }
-    const Span behind = approach(tick);
-    if (const auto data = dsp_.foresee(address, behind.to - behind.from)) {
+    if (!endx && (!preview_ || tick >= now_ + preview_->steps())) {
+        const Tick before = now_;
+        approach(tick);
+        if (now_ != before) {
+            consider_preview();
+        }
+    }
+    if (!endx && preview_) {
+        return preview_->read(address, tick - now_);
+    }
+    if (const auto data = dsp_.foresee(address, tick - now_)) {
         return *data;
     }
-    run_to(tick);
+    catch_up(tick);
     return dsp_.read(address);
 }
 
@@ -122,6 +163,8 @@ bool Follower::write(std::uint8_t address, std::uint8_t data, Tick tick) {
         return false;
     }
     const Span behind = approach(tick);
+    preview_.reset();
+    watched_passes_ = 0;
     const bool clears_early = address == reg::endx && dsp_.passes_with_no_end(all_lanes, 1, ram_) != 0;
     const Places uses = clears_early ? 0 : register_uses[address];
     if ((uses & behind.places()) == 0) {
@@ -129,11 +172,11 @@ bool Follower::write(std::uint8_t address, std::uint8_t data, Tick tick) {
     } else if (uses >> behind.to == 0) {
         late_.push_back({address, data});
     } else {
-        run_to(tick);
+        catch_up(tick);
         dsp_.write(address, data);
     }
     written_[address] = data;
-    last_write_ = tick;
+    last_change_ = tick;
     endx_holds_until_ = 0;
     return true;
 }

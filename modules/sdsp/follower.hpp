@@ -1,16 +1,18 @@
 #pragma once
 
-#include "modules/sdsp/dsp.hpp"
+#include "modules/sdsp/batch.hpp"
 #include "support/frequency.hpp"
 
 #include <limits>
+#include <memory>
 
 namespace cyclescope::sdsp {
 
 /// A DSP that lags behind whoever uses its registers, so that it can run in whole passes.
 ///
 /// Most registers are read once in a pass. A write before that step may as well come at the start of the
-/// pass, and one after it at the end. Most reads of a status can be told from the start of the pass too.
+/// pass, and one after it at the end. Most reads of a status can be told from the start of the pass too, and
+/// many in a row from a Batch that is played ahead.
 ///
 /// In every call the steps before `tick` come first, and ticks never go back.
 class Follower {
@@ -34,13 +36,15 @@ public:
 
     /// Catches up, at least as far as the last write. Call it before writing RAM that the DSP might read.
     void run_to(Tick tick);
-    /// Catches up by calling `step(dsp)` for each step. The DSP must be past the last write.
+    /// A hint that run_to() will be called then, so that to play further ahead would be wasted.
+    void expect_run_to(Tick tick) { expected_ = tick; }
+    /// Catches up by calling `step(dsp)` for each step. Reads and writes must then be at now().
     template <class Step>
     void step_to(Tick tick, Step step) {
-        endx_holds_until_ = 0;
         for (; now_ < tick; ++now_) {
             step(dsp_);
         }
+        run_to(tick);
     }
 
     /// The DSP has run the steps before now().
@@ -58,9 +62,11 @@ private:
         std::uint8_t data;
     };
 
+    void catch_up(Tick tick);
     /// Runs up to the last end of a pass, and gives the steps that are left before `tick`.
     Span approach(Tick tick);
     bool endx_holds_at(Tick tick);
+    void consider_preview();
     std::uint8_t read_status(std::uint8_t address, Tick tick);
 
     Ram ram_;
@@ -68,8 +74,11 @@ private:
     Tick now_ = 0;
     Registers written_ = dsp_.registers(); ///< with the late writes, and without the DSP's own
     std::vector<Write> late_;              ///< to registers that this pass has done with
-    Tick last_write_ = 0;
+    Tick last_change_ = 0;                 ///< to a register, or perhaps to the RAM
     Tick endx_holds_until_ = 0;
+    Tick expected_ = never;
+    std::unique_ptr<Batch> preview_; ///< prepared from now(), for reads of ENVX and OUTX
+    unsigned watched_passes_ = 0;    ///< with such reads, since the last write
 };
 
 } // namespace cyclescope::sdsp

@@ -9,7 +9,7 @@ std::optional<std::uint8_t> Dsp::foresee(std::uint8_t address, unsigned steps) c
     if (address % 0x80 == reg::endx) {
         return span.lanes(stage::show_endx) == 0 ? std::optional(read(address)) : std::nullopt;
     }
-    const unsigned voice = address % 0x80 / 0x10;
+    const unsigned voice = reg::row_of(address);
     const bool envx = address % 0x10 == reg::envx;
     if (!reg::is_status(address) ||
         !has_lane(span.lanes(envx ? stage::show_envx : stage::show_outx), voice)) {
@@ -28,7 +28,7 @@ std::optional<std::uint8_t> Dsp::foresee(std::uint8_t address, unsigned steps) c
     Counter counter = counter_;
     Noise noise = noise_;
     count(counter, noise);
-    return voices_.next_output(latched_.non, noise)[voice] >> 8;
+    return outx_of(voices_.next_output(latched_.non, noise))[voice];
 }
 
 unsigned Dsp::passes_with_no_end(LaneSet among, unsigned most, Ram ram) const {

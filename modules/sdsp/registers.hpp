@@ -41,6 +41,11 @@ constexpr std::uint8_t of(unsigned row, std::uint8_t first) {
     return first + row * 0x10;
 }
 
+/// The voice, tap or side that a register or its mirror belongs to.
+constexpr unsigned row_of(std::uint8_t address) {
+    return address % 0x80 / 0x10;
+}
+
 /// Whether the DSP itself writes this register, or the one that it mirrors.
 constexpr bool is_status(std::uint8_t address) {
     return address % 0x10 == envx || address % 0x10 == outx || address % 0x80 == endx;

@@ -117,7 +117,7 @@ void Dsp::move(LaneSet set, bool whole_pass, Memory& ram) {
 inline void Dsp::show_status(Span span) {
     const LaneSet mixed = span.lanes(stage::mix_right);
     ending_ = (ending_ & ~mixed) | (looped_ & mixed);
-    assign(span.lanes(stage::prepare_outx), status_.outx, voices_.output >> 8 & 0xFF);
+    assign(span.lanes(stage::prepare_outx), status_.outx, outx_of(voices_.output));
 
     const LaneSet shown = span.lanes(stage::show_endx);
     const LaneSet keyed_on = set_of(voices_.starting == Voices::start_frames);

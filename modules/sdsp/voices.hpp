@@ -72,6 +72,10 @@ struct Voices {
     bool operator==(const Voices& other) const { return same_lanes(*this, other); }
 };
 
+inline Lanes outx_of(Lanes outputs) {
+    return outputs >> 8 & 0xFF;
+}
+
 /// Where the directory at page `dir` has the start addresses of sources. The loop address follows each.
 inline Lanes directory_entries(std::uint8_t dir, Lanes sources) {
     return add_wrapping(splat(dir * 0x100), sources * 4);

@@ -21,27 +21,29 @@ void LoopSkipper::run(const Tick& cpu_turn) {
     const Tick rounds = round == 0 || end <= port_.now() ? 0 : (end - port_.now()) / round;
     port_.spend(rounds * round);
 
-    // A trial is slow, so code that keeps failing them gets fewer.
+    // A trial takes time, so code that keeps failing them gets fewer.
     constexpr unsigned most_failures = 6;
-    failures_ = rounds > 1 ? 0 : std::min(failures_ + 1, most_failures);
+    failures_ = rounds > 0 ? 0 : std::min(failures_ + 1, most_failures);
     patience_ = 1 << failures_;
 }
 
 Tick LoopSkipper::try_round() {
-    constexpr int longest_loop = 128;
+    constexpr int longest_loop = 64;
     constexpr Tick longest_skip = Tick{1} << 30;
     const spc700::State before = core_.state();
     const Tick start = port_.now();
     until_ = start + longest_skip;
     reads_port_ = false;
     mode_ = Mode::trying;
+    bool repeated = false;
     int instructions = 0;
     do {
         core_.step();
-    } while (core_.state() != before && ++instructions < longest_loop &&
-             port_.now() < std::min(until_, port_.horizon()));
+        // A subroutine that the loop calls twice may see the same registers, but then its stack differs.
+        repeated = core_.state() == before && written_.as_remembered();
+    } while (!repeated && ++instructions < longest_loop && port_.now() < std::min(until_, port_.horizon()));
     mode_ = Mode::stepped_by_others;
-    return core_.state() == before && written_.as_remembered() ? port_.now() - start : 0;
+    return repeated ? port_.now() - start : 0;
 }
 
 } // namespace cyclescope::ssmp

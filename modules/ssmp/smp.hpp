@@ -45,7 +45,7 @@ public:
             skipper_.disturb();
         }
     }
-    /// The SPC700 is in a loop that writes to no port before this tick, unless write_port() changes one. So
+    /// The SPC700 is in a loop that changes no port before this tick, unless write_port() changes one. So
     /// an earlier read_port() need not wait for it to catch up.
     Tick silent_until() const { return std::min(skipper_.loops_until(), port_.horizon()); }
     /// For a Board that lets the SPC700 run ahead of the main CPU. From this tick on, a cycle that uses the

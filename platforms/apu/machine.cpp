@@ -172,6 +172,7 @@ void Machine::renew_lease() {
     smp_.share_ram_under_registers(writes_.contested.contains(ssmp::reg::test) ? nullptr
                                                                                : &ram_[ssmp::reg::test]);
     lease_end_ = dsp_.now() + lease_frames * sdsp::steps_per_frame - dsp().steps_done();
+    dsp_.expect_run_to(lease_end_);
 }
 
 /// The next cycle makes a new one.

@@ -182,7 +182,16 @@ BOOST_AUTO_TEST_CASE(a_follower_equals_a_dsp_that_keeps_step) {
             const std::array<unsigned, 4> reads{reg::endx, reg::of(random() % 16, reg::envx),
                                                 reg::of(random() % 16, reg::outx),
                                                 static_cast<std::uint8_t>(random())};
-            if (const unsigned choice = random() % 8; choice < reads.size()) {
+            // At times it only reads, for long enough that the follower plays ahead.
+            const bool watching = access > 400 && access % 500 < 100 * static_cast<int>(seed % 5);
+            if (random() % 100 == 0) {
+                follower.run_to(now);
+                const std::uint16_t address =
+                    stepping.dsp.voices().cursors.block[random() % 8] + random() % 9;
+                bytes[address] = stepping.bytes[address] = random();
+            } else if (const unsigned choice =
+                           watching ? 1 + random() % 2 - (random() % 32 == 0) : random() % 8;
+                       choice < reads.size()) {
                 BOOST_TEST_INFO("seed " << seed << ", access " << access);
                 BOOST_REQUIRE(follower.read(reads[choice], now) == stepping.dsp.read(reads[choice]));
             } else {
