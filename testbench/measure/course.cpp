@@ -20,9 +20,9 @@ void join(Stage& stage, const Arrival& arrival, Stage& next) {
 } // namespace
 
 Course::Course(const Subject& subject, const Architecture& architecture, const Platform& platform,
-               const Processor& processor, CodeMap& code, bool stops_at_jumps)
-    : subject_(subject), architecture_(architecture), platform_(platform), processor_(processor), code_(code),
-      stops_at_jumps_(stops_at_jumps) {
+               const Processor& processor, const Board& board, CodeMap& code)
+    : subject_(subject), architecture_(architecture), platform_(platform), processor_(processor),
+      board_(board), code_(code) {
     // The caller is taken to be in the same memory as the snippet, which decides the time of the last
     // prefetch.
     for (unsigned byte = 0; byte < return_address_.size(); ++byte) {
@@ -77,7 +77,8 @@ StackTop Course::stack_top(const Progress& progress, const InstructionBytes& byt
     return top;
 }
 
-Span Course::return_places(const Progress& progress, const InstructionBytes& bytes) const {
+Span Course::return_places(Progress progress, const InstructionBytes& bytes) const {
+    progress.depth = 0;
     const StackTop top = stack_top(progress, bytes);
     return {top.address + top.status_bytes, top.address + top.status_bytes + top.address_bytes};
 }
@@ -100,7 +101,7 @@ void Course::plan_step(Stage& stage, const Decoded& instruction) const {
     stage.may_return = at_top && (progress.depth != 0 || progress.open_calls != 0);
     stage.frame = at_top && !stage.may_return ? &stage.return_frame : nullptr;
     stage.careful =
-        stage.may_return || !instruction.complete || (stops_at_jumps_ && instruction.flow != isa::Flow::next);
+        stage.may_return || !instruction.complete || board_.may_wait_after(progress.last, instruction.bytes);
 }
 
 Stage* Course::as_patched(Stage* stage) {

@@ -12,9 +12,8 @@ namespace cyclescope::measure {
 /// followed it. Where nothing has to be done between two, the core goes from one to the other by itself.
 class Course {
 public:
-    /// With `stops_at_jumps`, each instruction that may not fall through is taken alone.
     Course(const Subject& subject, const Architecture& architecture, const Platform& platform,
-           const Processor& processor, CodeMap& code, bool stops_at_jumps);
+           const Processor& processor, const Board& board, CodeMap& code);
 
     /// Where a run starts, if the CPU is at the entry.
     Stage* first(Lanes pending, const Arrival& arrival);
@@ -23,8 +22,8 @@ public:
     Stage* at(const Progress& progress);
     /// `stage`, or if the run has written over its instruction a copy with what that now is.
     Stage* as_patched(Stage* stage);
-    /// The places from which a return takes its address, if it starts with the stack as at `progress`.
-    Span return_places(const Progress& progress, const InstructionBytes& bytes) const;
+    /// The places from which the return `bytes` would take its address at the entry's depth.
+    Span return_places(Progress progress, const InstructionBytes& bytes) const;
     /// Whether there may be stages that are not kept.
     bool full() const { return stages_.size() >= most_stages; }
 
@@ -47,8 +46,8 @@ private:
     const Architecture& architecture_;
     const Platform& platform_;
     const Processor& processor_;
+    const Board& board_;
     CodeMap& code_;
-    bool stops_at_jumps_;
     std::array<std::uint8_t, 4> return_address_{};
     std::unordered_map<Progress, Stage, Hash> stages_;
     Stage spare_; ///< for when there are too many to keep

@@ -30,8 +30,7 @@ Machine::Machine(const Experiment& experiment, const Subject& subject, Chooser& 
       board_(load_board(experiment, subject, memory_)), port_(board_->port()), core_(board_->core()),
       processor_(make_processor(*board_)), tap_(*experiment.platform, *board_, memory_),
       code_(subject, architecture_, *experiment.platform, memory_),
-      course_(subject, architecture_, *experiment.platform, *processor_, code_,
-              board_->after_jump != nullptr),
+      course_(subject, architecture_, *experiment.platform, *processor_, *board_, code_),
       entry_bytes_(code_.current_bytes(subject.entry)) {
     before_entry_.kept = true;
 }

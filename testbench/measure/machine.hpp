@@ -109,7 +109,7 @@ public:
     /// The places of the stack that a run has pushed to, from `depth` down.
     Span stack_below(const Progress& end, std::int32_t depth) const;
 
-    /// After a run that returned, the places from which it took the address.
+    /// After a run that returned, the places of the address that the caller left for it.
     Span return_places() const {
         return course_.return_places(progress(), code_.current_bytes(progress().last));
     }

@@ -39,9 +39,7 @@ Arrival Machine::step_with_care(Core& core, Stage& stage) {
         chooser_.route.at = &careful_leg_;
         const std::uint64_t before = port_.cycles();
         core.step();
-        if (board_->after_jump) {
-            board_->after_jump(stage.instruction.bytes[0], port_.cycles() - before);
-        }
+        board_->wait_after(stage.instruction.bytes[0], port_.cycles() - before);
     }
     chooser_.route.at = &stage;
     return Arrival(core.state(), returns);

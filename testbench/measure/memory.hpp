@@ -60,7 +60,7 @@ public:
         return bytes == 2 ? first << 8 | read(address ^ 1) : first;
     }
 
-    /// The same with no call, if no input and no frame is involved. Otherwise negative.
+    /// The same with no call, if no new input and no frame is involved. Otherwise negative.
     [[gnu::always_inline]] int known_data(std::uint32_t address, unsigned bytes) const {
         if (frame() != nullptr) {
             return -1;

@@ -7,7 +7,6 @@
 #include "testbench/measure/memory.hpp"
 #include "testbench/measure/result.hpp"
 
-#include <functional>
 #include <memory>
 #include <variant>
 
@@ -43,6 +42,13 @@ public:
     /// Whether that also holds with periodic stalls, because the horizon covers them all.
     virtual bool plain_with_stalls() const { return true; }
 
+    /// Whether the instruction `bytes` at `address` may have time to pass after its last cycle.
+    virtual bool may_wait_after(std::uint32_t /*address*/, std::span<const std::uint8_t> /*bytes*/) const {
+        return false;
+    }
+    /// Passes that time. It is told the instruction's first byte, and the cycles that it took.
+    virtual void wait_after(std::uint8_t /*opcode*/, std::uint64_t /*cycles*/) {}
+
     /// For `--set` and expressions on an I/O register. Presets come after start(). Both may refuse.
     virtual bool preset(std::uint32_t /*address*/, std::uint8_t /*value*/) { return false; }
     virtual std::optional<std::uint8_t> peek(std::uint32_t /*address*/) { return std::nullopt; }
@@ -55,10 +61,6 @@ public:
     unsigned memories_used = 0;
     /// What setting its devices up has cost the latest run, as so many bus cycles. It makes samples smaller.
     unsigned set_up_work = 0;
-
-    /// If set, this is called after each instruction that may not fall through, with its first byte and the
-    /// cycles that it took. It may pass time that belongs to the instruction.
-    std::function<void(std::uint8_t opcode, std::uint64_t cycles)> after_jump;
 };
 
 /// A Board that holds a bare core and is its Handler.

@@ -103,7 +103,7 @@ std::string_view console_with_registers_at(const std::vector<std::uint32_t>& add
     return {};
 }
 
-/// Whether any run writes where one of the returns that end a run takes its address.
+/// Whether any run writes to the return address, as long as any of the returns that end a run takes it to be.
 bool writes_return_address(Findings& findings) {
     const std::vector<std::uint32_t>& written = findings.tally.written_bytes;
     std::set<std::uint32_t> returns;

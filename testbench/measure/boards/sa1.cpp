@@ -8,6 +8,7 @@ namespace {
 
 /// Master clocks in a cycle of the SA-1, and so in one wait.
 constexpr unsigned sa1_ticks = 2;
+constexpr std::uint8_t brl = 0x82;
 constexpr std::uint32_t bwram_address = 0x400000;
 
 Place locate_on_sa1(std::uint32_t address) {
@@ -42,7 +43,7 @@ bool is_jump(std::uint8_t opcode) {
 }
 
 bool is_branch(std::uint8_t opcode) {
-    return opcode % 0x20 == 0x10 || opcode == 0x80 || opcode == 0x82;
+    return opcode % 0x20 == 0x10 || opcode == 0x80 || opcode == brl;
 }
 
 /// The ROM gives a word in two cycles, and reads ahead of the program, so only a new start has to wait.
@@ -54,12 +55,27 @@ public:
                 port_.map(page.address, page.bytes, bus::may_fetch);
             }
         }
-        after_jump = [this](std::uint8_t opcode, std::uint64_t cycles) { restart_fetching(opcode, cycles); };
     }
 
     std::optional<Tick> plain_wait(std::uint32_t address) const override {
         const Place place = locate_on_sa1(address);
         return place.kind == Place::Kind::ram ? std::optional(ram_waits(place) * sa1_ticks) : std::nullopt;
+    }
+
+    bool may_wait_after(std::uint32_t address, std::span<const std::uint8_t> bytes) const override {
+        const bool odd_target = (address + (bytes[0] == brl ? 3 : 2) + bytes[1]) % 2 != 0;
+        return is_jump(bytes[0]) || (is_branch(bytes[0]) && odd_target);
+    }
+
+    /// A jump waits for the first word at its target. A branch's internal cycle covers that. At an odd
+    /// target, both wait for the second word too.
+    void wait_after(std::uint8_t opcode, std::uint64_t cycles) override {
+        const std::uint32_t target = core_.state().address();
+        const bool jumped = is_jump(opcode);
+        const bool branched = is_branch(opcode) && cycles > 2;
+        if ((jumped || branched) && locate_on_sa1(target).kind == Place::Kind::rom) {
+            wait((jumped ? 1 : 0) + target % 2);
+        }
     }
 
     bus::Response transact(bus::BusCycle& cycle) override {
@@ -88,17 +104,6 @@ private:
             const bool same_word =
                 nothing_between && previous_.kind == cycle.kind && previous_.address / 2 == cycle.address / 2;
             wait(bus::is_fetch(cycle.kind) || same_word ? 0 : 1);
-        }
-    }
-
-    /// A jump waits for the first word at its target. A branch's internal cycle covers that. At an odd
-    /// target, both wait for the second word too.
-    void restart_fetching(std::uint8_t opcode, std::uint64_t cycles) {
-        const std::uint32_t target = core_.state().address();
-        const bool jumped = is_jump(opcode);
-        const bool branched = is_branch(opcode) && cycles > 2;
-        if ((jumped || branched) && locate_on_sa1(target).kind == Place::Kind::rom) {
-            wait((jumped ? 1 : 0) + target % 2);
         }
     }
 

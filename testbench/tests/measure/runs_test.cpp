@@ -174,6 +174,16 @@ BOOST_AUTO_TEST_CASE(a_return_address_is_as_long_as_its_return_makes_it) {
     BOOST_TEST(!warns(time_68000(" clr.w 4(sp)\n rts")));
 }
 
+BOOST_AUTO_TEST_CASE(a_run_may_have_more_stages_than_are_kept) {
+    const measure::Result result =
+        time_68000("more: move.w d1,-(sp)\n dbf d0,more\n tst.b d2\n smi d2",
+                   {.set = {"d0=9999", "d1=1"}, .expect = {"d2.b == in.d2.b / 128 * 255"}});
+    BOOST_TEST(proved(result));
+    BOOST_TEST(result.coverage.runs == 256);
+    BOOST_TEST(cycles_of(result) == "180012..180014");
+    BOOST_TEST(result.stack_bytes == 20'000);
+}
+
 BOOST_AUTO_TEST_CASE(an_option_that_another_overwrites_is_refused) {
     BOOST_TEST(
         contains(refusal([] { time_65816("NOP", {.set = {"A=1", "C=$202"}}); }), "overwritten by C=$202"));
