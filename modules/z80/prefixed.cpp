@@ -234,15 +234,18 @@ void run_extended_instruction(Machine& cpu, std::uint16_t& /*hl*/) {
 
 } // namespace
 
-void bit_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl, unsigned last_q) {
+void bit_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl,
+                     unsigned last_q) {
     instruction<run_bit_instruction>(unit, credit, pc, steps, hl, last_q);
 }
 
-void indexed_bit_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl, unsigned last_q) {
+void indexed_bit_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl,
+                             unsigned last_q) {
     instruction<run_indexed_bit_instruction>(unit, credit, pc, steps, hl, last_q);
 }
 
-void extended_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl, unsigned last_q) {
+void extended_instruction(Unit& unit, bus::Credit credit, unsigned pc, unsigned steps, std::uint16_t& hl,
+                          unsigned last_q) {
     instruction<run_extended_instruction>(unit, credit, pc, steps, hl, last_q);
 }
 

@@ -9,6 +9,7 @@ cyclescope_library(megadrive
         io_chip.cpp
         loop_finder.cpp
         main_cpu.cpp
+        main_cpu_shortcut.cpp
         pad.cpp
         rom.cpp
         skipper.cpp

@@ -32,13 +32,27 @@ public:
     void run();
 
 private:
+    // main_cpu.cpp
     bool registers_are_still();
     void skip_if_waiting();
-
     bus::Response transact(bus::BusCycle& cycle) override;
+    bus::Response run_cycle(bus::BusCycle& cycle);
+    void run_owed_cycle(bus::BusCycle& cycle);
+    [[gnu::noinline]] void take_turn();
+    void catch_up();
+    [[gnu::noinline]] void await_bus();
+    std::uint8_t* find_memory(const bus::BusCycle& cycle);
+    bool has_port_at(std::uint32_t address) const { return area::vdp.holds(address) || io_.answers(address); }
+    void serve(bus::BusCycle& cycle);
+    void serve_port(bus::BusCycle& cycle);
+    void show_open_bus(bus::BusCycle& cycle);
+    void take_reply(const bus::BusCycle& cycle, const Reply& reply);
+    [[gnu::noinline]] Reply transport(bus::BusCycle& cycle);
+    void advance_arbiter(Tick bus_free);
+    Tick horizon_at(Tick now, bool refreshes = true);
+    Tick refresh_horizon(Tick now);
 
-    // The Shortcut, for memory, the VDP and the I/O chip. It runs for every refresh, so the rarer work is
-    // kept out of it.
+    // main_cpu_shortcut.cpp. It runs for every refresh, so the rarer work is kept out of line.
     void idle(unsigned clocks) override;
     int fetch(std::uint32_t address) override;
     int read(std::uint32_t address, unsigned bytes) override;
@@ -51,25 +65,9 @@ private:
     template <bus::Access kind>
     [[gnu::flatten, gnu::noinline]] int hasten_port(std::uint32_t address, unsigned bytes,
                                                     std::uint16_t data);
+    bool await_z80();
     void end_hastened(Tick now, Tick refresh, unsigned clocks, bool on_bus);
     [[gnu::noinline]] void end_with_arbiter(Tick refresh, unsigned clocks, Tick bus_free);
-
-    [[gnu::noinline]] void take_turn();
-    void catch_up();
-    [[gnu::noinline]] void await_bus();
-    bool await_z80();
-    void advance_arbiter(Tick bus_free);
-    bus::Response run_cycle(bus::BusCycle& cycle);
-    void run_owed_cycle(bus::BusCycle& cycle);
-    std::uint8_t* find_memory(const bus::BusCycle& cycle);
-    void serve(bus::BusCycle& cycle);
-    bool has_port_at(std::uint32_t address) const { return area::vdp.holds(address) || io_.answers(address); }
-    void serve_port(bus::BusCycle& cycle);
-    void show_open_bus(bus::BusCycle& cycle);
-    void take_reply(const bus::BusCycle& cycle, const Reply& reply);
-    [[gnu::noinline]] Reply transport(bus::BusCycle& cycle);
-    Tick horizon_at(Tick now, bool refreshes = true);
-    Tick refresh_horizon(Tick now);
 
     Arbiter& arbiter_;
     Io& io_;

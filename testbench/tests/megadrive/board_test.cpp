@@ -160,6 +160,20 @@ BOOST_AUTO_TEST_CASE(a_device_of_the_users_answers_at_the_expansion_port) {
     BOOST_TEST(rig.port().lost(bus::Stall::slow_region) == 28U);
 }
 
+BOOST_AUTO_TEST_CASE(a_device_of_the_users_may_replace_a_pad) {
+    Rig rig(R"(
+    move.b $A10001,results
+    move.b #$5A,$A10003
+    move.b $A10003,results+1
+    move.b $A10003,results+2
+    bra.s *
+)");
+    bus::Memory pad("pad", 2);
+    rig.console->main_bus().map({.first = 0xA10002, .last = 0xA10003}, pad.socket);
+    rig.console->run({.frames = 1});
+    rig.expect_results({0xA0, 0x5A, 0x5A});
+}
+
 BOOST_AUTO_TEST_CASE(the_sprite_workload_gives_its_checksums) {
     const platforms::Image image{"md_sprites.bin", read_bytes(test::shared_path("workloads/md_sprites.bin"))};
     bus::Scheduler scheduler;

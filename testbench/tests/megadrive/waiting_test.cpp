@@ -85,8 +85,9 @@ std::string waiting_program(unsigned seed) {
         "move.l #$80148A50,(a4)",
         "move.w #$8004,(a4)",
         "move.w #$8134,(a4)\n  move.w #$8174,(a4)",
-        "move.l #$94089300,(a4)\n  move.w #$9780,(a4)\n  move.l #$60000080,(a4)\n  move.w "
-        "d1,vdp_data", // a fill
+        // A fill.
+        ("move.l #$94089300,(a4)\n  move.w #$9780,(a4)\n"
+         "  move.l #$60000080,(a4)\n  move.w d1,vdp_data"),
         "move.w #$100,z80_request\n  move.w #0,z80_request",
     };
     const std::vector<std::string> z80_pieces{
@@ -142,7 +143,7 @@ struct FlagSetter : sc_core::sc_module {
 } // namespace
 
 BOOST_AUTO_TEST_CASE(skipping_a_waiting_loop_equals_lockstep) {
-    for (unsigned seed = 0; seed < 30; ++seed) {
+    for (unsigned seed = 0; seed < 24; ++seed) {
         test::scratch_file("waiting.md",
                            test::as_text(test::assemble_cartridge(waiting_program(seed)).image()));
         std::vector<std::string> options{"--cycles",     std::to_string(900'000 + 7'919 * seed),

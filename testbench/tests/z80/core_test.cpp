@@ -153,3 +153,29 @@ BOOST_AUTO_TEST_CASE(the_disassembler_and_the_core_agree_on_lengths) {
         BOOST_TEST_REQUIRE((shown.length == fetches.count || shown.text == "nop"), shown.text);
     }
 }
+
+BOOST_AUTO_TEST_CASE(chained_instructions_equal_single_steps) {
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 40; ++trial) {
+        std::vector<std::uint8_t> program(0x10000);
+        std::ranges::generate(program, [&] { return random() % 256; });
+        std::ranges::replace(program, op_halt, op_ei);
+        Board chained(program);
+        Board stepped(program);
+        stepped.port.watch(bus::Port::Watcher::handler, true);
+        for (int stretch = 0; stretch < 20; ++stretch) {
+            const Tick horizon = chained.port.now() + 1 + random() % 2000;
+            const bool interrupt = random() % 4 == 0;
+            for (Board* const board : {&chained, &stepped}) {
+                board->core.set_int(interrupt);
+                board->port.set_horizon(horizon);
+            }
+            chained.core.run();
+            while (stepped.port.now() < horizon) {
+                stepped.step();
+            }
+        }
+        BOOST_TEST(chained.port.now() == stepped.port.now());
+        BOOST_TEST((chained.state == stepped.state && chained.ram == stepped.ram), "trial " << trial);
+    }
+}
