@@ -49,11 +49,11 @@ std::uint8_t Batch::read(std::uint8_t address, unsigned steps) const {
     return (envx ? envx_of(frame.levels) : outx_of(frame.sound))[voice];
 }
 
-void Batch::commit(Sound& sound) {
-    run_natively([this, &sound] {
+void Batch::commit(Sound& sound, Fades& fades, std::uint64_t steps_left) {
+    run_natively([this, &sound, &fades, steps_left] {
         voices_.output = frames_.back().sound;
         voices_.envx = envx_of(frames_.back().levels);
-        mix();
+        mix(fades, steps_left);
         run_echo(sound);
         finish();
     });
@@ -203,12 +203,14 @@ std::span<Batch::Frame> Batch::heard_frames() const {
     return frames_.first(set_of(heard_) != 0 ? frames_.size() : 0);
 }
 
-void Batch::mix() {
-    const std::array volumes{dsp_.registers_.column(reg::voll), dsp_.registers_.column(reg::volr)};
+void Batch::mix(Fades& fades, std::uint64_t steps_left) {
+    RegisterFile& registers = dsp_.registers_;
     const LaneSet eon = dsp_.latched_.eon;
     for (Frame& frame : heard_frames()) {
-        frame.sound =
-            Mixer{{scale(frame.sound, volumes[left]), scale(frame.sound, volumes[right])}}.add_voices(eon);
+        fades.apply(registers, std::exchange(steps_left, steps_left - steps_per_frame));
+        const Mixer mixer{{scale(frame.sound, registers.column(reg::voll)),
+                           scale(frame.sound, registers.column(reg::volr))}};
+        frame.sound = mixer.add_voices(eon);
     }
 }
 

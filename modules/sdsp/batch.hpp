@@ -4,7 +4,7 @@
 
 namespace cyclescope::sdsp {
 
-/// Makes many frames at once, in which nothing is written and no voice starts or is cut off.
+/// Makes many frames at once, in which only Fades are written and no voice starts or is cut off.
 ///
 /// Then the latches never change, and the envelopes, the voices, the mixer and the echo can each do all the
 /// frames in turn, in short loops over what the stages use.
@@ -27,8 +27,8 @@ public:
     bool prepare();
     /// Once prepared: what an ENVX or OUTX will show after fewer than steps().
     std::uint8_t read(std::uint8_t address, unsigned steps) const;
-    /// Once prepared: moves the DSP past the batch.
-    void commit(Sound& sound);
+    /// Once prepared: moves the DSP past the batch, which begins when the run has `steps_left`.
+    void commit(Sound& sound, Fades& fades, std::uint64_t steps_left);
 
 private:
     static constexpr int row_size = (brr::Windows::size + most_frames) * brr::group_size;
@@ -55,7 +55,7 @@ private:
     bool play_modulated(LaneSet modulated);
 
     std::span<Frame> heard_frames() const;
-    void mix();
+    void mix(Fades& fades, std::uint64_t steps_left);
     void run_echo(Sound& sound);
     void finish();
 

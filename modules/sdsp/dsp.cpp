@@ -91,10 +91,10 @@ void Dsp::step(RamBus& ram, Sound& sound) {
     run_portably([&] { run_span({done_, done_ + 1}, ram, sound); });
 }
 
-void Dsp::run(std::uint64_t steps, Ram bytes, Sound& sound) {
+void Dsp::run(std::uint64_t steps, Ram bytes, Sound& sound, Fades fades) {
     const PlainRam ram{bytes};
     unsigned unbatched = 0; // passes to go before a batch is worth another try
-    while (steps > 0) {
+    for (fades.apply(registers_, steps); steps > 0; fades.apply(registers_, steps)) {
         if (done_ != 0 || steps < steps_per_frame) {
             const unsigned part = std::min<std::uint64_t>(steps, steps_per_frame - done_);
             run_natively([this, part, ram, &sound] { run_span({done_, done_ + part}, ram, sound); });
@@ -110,7 +110,7 @@ void Dsp::run(std::uint64_t steps, Ram bytes, Sound& sound) {
             --unbatched;
         } else if (frames >= Batch::fewest_frames && Batch::may_follow(*this)) {
             if (Batch batch(*this, ram, frames); batch.prepare()) {
-                batch.commit(sound);
+                batch.commit(sound, fades, steps);
                 steps -= frames * steps_per_frame;
             } else {
                 unbatched = frames / 2;

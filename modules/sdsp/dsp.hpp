@@ -1,5 +1,6 @@
 #pragma once
 
+#include "modules/sdsp/fades.hpp"
 #include "modules/sdsp/mixer.hpp"
 #include "modules/sdsp/schedule.hpp"
 #include "modules/sdsp/voices.hpp"
@@ -46,7 +47,7 @@ public:
     /// Runs one step. Step 27 adds a frame to `sound`.
     void step(RamBus& ram, Sound& sound);
     /// Runs `steps` of them, with the same result. It is fastest from one `first_step` to another.
-    void run(std::uint64_t steps, Ram bytes, Sound& sound);
+    void run(std::uint64_t steps, Ram bytes, Sound& sound, Fades fades = {});
 
     /// What read() would give after `steps` more of this pass, if that is quick to tell.
     std::optional<std::uint8_t> foresee(std::uint8_t address, unsigned steps) const;

@@ -57,6 +57,10 @@ void Follower::load(const Registers& registers) {
 
 void Follower::run_to(Tick tick) {
     catch_up(std::max({tick, last_change_, now_}));
+    for (const Fades::Write& write : fades_) {
+        dsp_.write(write.address, write.data);
+    }
+    fades_.clear();
     // The RAM may be written next.
     last_change_ = now_;
     endx_holds_until_ = 0;
@@ -65,7 +69,8 @@ void Follower::run_to(Tick tick) {
 [[gnu::noinline]] void Follower::catch_up(Tick tick) {
     if (preview_) {
         if (tick >= now_ + preview_->steps()) {
-            preview_->commit(sound);
+            Fades none;
+            preview_->commit(sound, none, preview_->steps());
             now_ += preview_->steps();
         } else {
             watched_passes_ = (tick - now_) / steps_per_frame;
@@ -73,17 +78,22 @@ void Follower::run_to(Tick tick) {
         preview_.reset();
     }
     if (!late_.empty()) {
-        const Tick end = std::min(tick, now_ + steps_per_frame - dsp_.steps_done());
-        dsp_.run(end - now_, ram_, sound);
-        now_ = end;
+        run_dsp(std::min(tick, now_ + steps_per_frame - dsp_.steps_done()));
         for (const Write write : late_) {
             dsp_.write(write.address, write.data);
         }
         late_.clear();
     }
     if (tick > now_) {
-        dsp_.run(tick - now_, ram_, sound);
-        now_ = tick;
+        run_dsp(tick);
+    }
+}
+
+void Follower::run_dsp(Tick end) {
+    dsp_.run(end - now_, ram_, sound, {fades_, end});
+    now_ = end;
+    if (!fades_.empty()) {
+        fades_.erase(fades_.begin(), std::ranges::upper_bound(fades_, end, {}, &Fades::Write::tick));
     }
 }
 
@@ -162,9 +172,29 @@ bool Follower::write(std::uint8_t address, std::uint8_t data, Tick tick) {
     if (write_repeats_until(address, data, tick) != 0) {
         return false;
     }
-    const Span behind = approach(tick);
+    if (address % 0x10 <= reg::volr && (tick > now_ || !fades_.empty())) {
+        fade(address, data, tick);
+    } else {
+        write_in_pass(address, data, tick);
+    }
     preview_.reset();
     watched_passes_ = 0;
+    written_[address] = data;
+    last_change_ = tick;
+    endx_holds_until_ = 0;
+    return true;
+}
+
+void Follower::fade(std::uint8_t address, std::uint8_t data, Tick tick) {
+    const unsigned place = (tick - now_ + dsp_.steps_done()) % steps_per_frame;
+    const bool read_already = register_uses[address] >> place == 0;
+    // The first pass of all began before tick 0.
+    const Tick due = std::max<Tick>(tick + (read_already ? steps_per_frame : 0), place) - place;
+    fades_.insert(std::ranges::upper_bound(fades_, due, {}, &Fades::Write::tick), {due, address, data});
+}
+
+void Follower::write_in_pass(std::uint8_t address, std::uint8_t data, Tick tick) {
+    const Span behind = approach(tick);
     const bool clears_early = address == reg::endx && dsp_.passes_with_no_end(all_lanes, 1, ram_) != 0;
     const Places uses = clears_early ? 0 : register_uses[address];
     if ((uses & behind.places()) == 0) {
@@ -175,10 +205,6 @@ bool Follower::write(std::uint8_t address, std::uint8_t data, Tick tick) {
         catch_up(tick);
         dsp_.write(address, data);
     }
-    written_[address] = data;
-    last_change_ = tick;
-    endx_holds_until_ = 0;
-    return true;
 }
 
 void Follower::allow_ram_writes(bool allowed, Tick tick) {

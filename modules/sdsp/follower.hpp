@@ -63,9 +63,12 @@ private:
     };
 
     void catch_up(Tick tick);
+    void run_dsp(Tick end);
     /// Runs up to the last end of a pass, and gives the steps that are left before `tick`.
     Span approach(Tick tick);
     bool endx_holds_at(Tick tick);
+    void fade(std::uint8_t address, std::uint8_t data, Tick tick);
+    void write_in_pass(std::uint8_t address, std::uint8_t data, Tick tick);
     void consider_preview();
     std::uint8_t read_status(std::uint8_t address, Tick tick);
 
@@ -74,7 +77,8 @@ private:
     Tick now_ = 0;
     Registers written_ = dsp_.registers(); ///< with the late writes, and without the DSP's own
     std::vector<Write> late_;              ///< to registers that this pass has done with
-    Tick last_change_ = 0;                 ///< to a register, or perhaps to the RAM
+    std::vector<Fades::Write> fades_;
+    Tick last_change_ = 0; ///< to a register, or perhaps to the RAM
     Tick endx_holds_until_ = 0;
     Tick expected_ = never;
     std::unique_ptr<Batch> preview_; ///< prepared from now(), for reads of ENVX and OUTX

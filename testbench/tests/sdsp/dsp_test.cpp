@@ -189,6 +189,11 @@ BOOST_AUTO_TEST_CASE(a_follower_equals_a_dsp_that_keeps_step) {
                 const std::uint16_t address =
                     stepping.dsp.voices().cursors.block[random() % 8] + random() % 9;
                 bytes[address] = stepping.bytes[address] = random();
+            } else if (seed % 4 == 3 && access > 400 && random() % 32 != 0) {
+                const std::uint8_t address = reg::of(random() % voice_count, reg::voll + random() % 2);
+                const std::uint8_t data = random();
+                follower.write(address, data, now);
+                stepping.dsp.write(address, data);
             } else if (const unsigned choice =
                            watching ? 1 + random() % 2 - (random() % 32 == 0) : random() % 8;
                        choice < reads.size()) {
