@@ -163,7 +163,9 @@ private:
     void arrive(const Arrival& arrival, std::uint64_t first_step);
     Stage* end_row(Batch& batch, const Arrival& arrival, std::uint64_t first_step);
     std::uint32_t slot_bits(const Slot& slot) const;
-    bool clobbers(const Batch& batch, unsigned row, Lanes suspects);
+    bool clobbers(const Batch& batch, unsigned row, const Progress& end, Lanes unclobbered);
+    void vary_memory(const Slot& slot, std::uint32_t value);
+    void hand_over_writes(Batch& batch, unsigned row, std::size_t kept);
     void end_with(End end, std::uint32_t last);
     End check_progress();
     void finish();

@@ -177,11 +177,39 @@ std::uint32_t Machine::slot_bits(const Slot& slot) const {
     return bits;
 }
 
-[[gnu::noinline]] bool Machine::clobbers(const Batch& batch, unsigned row, Lanes suspects) {
+[[gnu::noinline]] bool Machine::clobbers(const Batch& batch, unsigned row, const Progress& end,
+                                         Lanes unclobbered) {
+    const Lanes suspects = ended_well(end.end) ? end.changed & unclobbered : 0;
     if (const Field& field = batch.slot.field; (field.lanes & suspects) != 0) {
         initial_.processor->deposit(field.index, field.mask, batch.values[row]);
     }
     return clobbered_among(suspects) != 0;
+}
+
+[[gnu::always_inline]] inline void Machine::vary_memory(const Slot& slot, std::uint32_t value) {
+    if (slot.bytes == 1) [[likely]] {
+        initial_memory_.vary(slot.place, value);
+        return;
+    }
+    for (unsigned byte = 0; byte < slot.bytes; ++byte) {
+        initial_memory_.vary(slot.place + byte, value >> architecture_.shift_of_byte(byte, slot.bytes));
+    }
+}
+
+/// Undoes all but the first `kept` changes, and lists them in the batch, or else ends that before `row`.
+[[gnu::always_inline]] inline void Machine::hand_over_writes(Batch& batch, unsigned row, std::size_t kept) {
+    const std::size_t writes = memory_.journal().size() - kept;
+    if (writes == 0) {
+        return;
+    }
+    if (batch.writes.size() + writes > most_batched_writes) [[unlikely]] {
+        batch.size = row;
+        memory_.rewind(kept);
+        return;
+    }
+    batch.writes.make_room(writes);
+    memory_.rewind(
+        kept, [&batch](std::uint32_t address, std::uint8_t value) { batch.writes.add({address, value}); });
 }
 
 /// Takes a row's run on from its first steps to its end, as any other run. Null if a row cannot tell of that
@@ -231,13 +259,8 @@ void Machine::run_batch_on(Core& core, Batch& batch, Rows assumed, std::size_t c
         const std::uint32_t value = batch.values[row];
         if (varied != 0) {
             registers[slot.field.index].set(state, unvaried | (value & varied));
-        } else if (slot.bytes == 1) {
-            initial_memory_.vary(slot.place, value);
         } else {
-            for (unsigned byte = 0; byte < slot.bytes; ++byte) {
-                initial_memory_.vary(slot.place + byte,
-                                     value >> architecture_.shift_of_byte(byte, slot.bytes));
-            }
+            vary_memory(slot, value);
         }
 
         const Stage* end = stage_;
@@ -250,15 +273,14 @@ void Machine::run_batch_on(Core& core, Batch& batch, Rows assumed, std::size_t c
             }
         }
 
-        if (end == nullptr || chooser_.cursor != choices || board_->devices_used != 0 ||
-            memory_.ever_patched()) [[unlikely]] {
+        const bool usual = end != nullptr && chooser_.cursor == choices && board_->devices_used == 0 &&
+                           !memory_.ever_patched();
+        if (!usual || ((end->progress.changed & unclobbered) != 0 &&
+                       clobbers(batch, row, end->progress, unclobbered))) [[unlikely]] {
             batch.size = row;
         } else if (!ended_well(end->progress.end)) [[unlikely]] {
             batch.runs[row] = {&end->progress};
             memory_.rewind(journal);
-        } else if (const Lanes suspects = end->progress.changed & unclobbered;
-                   suspects != 0 && clobbers(batch, row, suspects)) [[unlikely]] {
-            batch.size = row;
         } else {
             batch.runs[row] = {&end->progress, cycles(), ticks(), total_ticks()};
             well |= Rows{1} << row;
@@ -267,17 +289,7 @@ void Machine::run_batch_on(Core& core, Batch& batch, Rows assumed, std::size_t c
             }
         }
 
-        if (const std::size_t writes = memory_.journal().size() - journal; writes != 0) {
-            if (batch.writes.size() + writes > most_batched_writes) [[unlikely]] {
-                batch.size = row;
-                memory_.rewind(journal);
-            } else {
-                batch.writes.make_room(writes);
-                memory_.rewind(journal, [&batch](std::uint32_t address, std::uint8_t byte) {
-                    batch.writes.add({address, byte});
-                });
-            }
-        }
+        hand_over_writes(batch, row, journal);
         state = first_state;
         if (!port_.rewind(mark)) [[unlikely]] {
             port_.restore(account);
