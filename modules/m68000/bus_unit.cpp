@@ -31,16 +31,14 @@ void BusUnit::idle(bus::Credit overdrawn, unsigned clocks) {
 
 std::uint16_t BusUnit::fetch(bus::Credit overdrawn, std::uint32_t address, std::uint32_t pc) {
     port.credit = overdrawn + window.cost;
-    if (address + 2 < window.end) { // it was the credit that ran out
+    if (address < window.end) { // it was the credit that ran out
         if (const int served = try_shortcut(address & address_mask, 2, Access::fetch, 0);
             served != Shortcut::declined) {
             return served;
         }
     }
     const std::uint16_t word = plain_access(address, 2, {Access::fetch, pin::program_space}, 0, pc);
-    if (address + 2 >= window.end) {
-        open_window(address + 2);
-    }
+    open_window(address + 2);
     return word;
 }
 

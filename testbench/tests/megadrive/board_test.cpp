@@ -174,6 +174,21 @@ BOOST_AUTO_TEST_CASE(a_device_of_the_users_may_replace_a_pad) {
     rig.expect_results({0xA0, 0x5A, 0x5A});
 }
 
+BOOST_AUTO_TEST_CASE(code_runs_on_from_the_top_of_ram_to_address_0) {
+    // Work RAM's zeros are ORI.B #0,D0. The reset vector's stack pointer becomes a JMP to the code.
+    Rig rig(R"(
+    addq.b #1,results
+    cmpi.b #100,results
+    beq.s *
+    jmp ($FFFFFFC0).w
+)",
+            {}, [](std::vector<std::uint8_t>& rom) {
+                std::ranges::copy(std::array{0x4E, 0xF8, 0x02, 0x00}, rom.begin());
+            });
+    rig.console->run({.frames = 1});
+    rig.expect_results({100});
+}
+
 BOOST_AUTO_TEST_CASE(the_sprite_workload_gives_its_checksums) {
     const platforms::Image image{"md_sprites.bin", read_bytes(test::shared_path("workloads/md_sprites.bin"))};
     bus::Scheduler scheduler;
