@@ -3,6 +3,8 @@
 #include "support/input_file.hpp"
 #include "testbench/tests/harness/harness.hpp"
 
+#include <dlfcn.h>
+
 using namespace cyclescope;
 using namespace cyclescope::test;
 
@@ -10,7 +12,11 @@ namespace {
 
 /// Runs a shell script in which `c` is the program, with at most 2 GB of memory.
 Outcome capped(const std::string& script) {
-    return run_tool({"bash", "-c", R"(ulimit -d 2097152; c() { "$0" "$@"; }; )" + script, program_path()});
+    // AddressSanitizer reserves terabytes, so it has to keep the limit itself.
+    const std::string cap = dlsym(RTLD_DEFAULT, "__asan_init") != nullptr
+                                ? "export ASAN_OPTIONS+=:hard_rss_limit_mb=2048"
+                                : "ulimit -d 2097152";
+    return run_tool({"bash", "-c", cap + R"(; c() { "$0" "$@"; }; )" + script, program_path()});
 }
 
 void refused(const std::string& script, std::string_view cause) {
@@ -42,7 +48,7 @@ BOOST_AUTO_TEST_CASE(archives_that_expand_too_far_are_refused) {
 }
 
 BOOST_AUTO_TEST_CASE(deep_nesting_is_refused) {
-    const std::string brackets = "deep=$(printf '%.0s(' {1..50000}); square=${deep//(/[};";
+    const std::string brackets = "deep=$(printf '%.0s(' {1..50000}); square=$(printf '%.0s[' {1..50000});";
     refused(brackets + R"(c time --cpu 65816 -e NOP --expect "$deep")", "nested more than 64");
     refused(brackets + R"(c time --cpu 65816 -e "LDA #$deep")", "nested more than 64");
     refused(brackets + R"(echo "version = $square" > a.toml; c verify a.toml)", "a.toml:1");
