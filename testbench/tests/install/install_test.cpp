@@ -51,10 +51,11 @@ void check_relative_paths_in(const fs::path& file) {
     }
 }
 
-/// Whether a line includes a header from outside the project, the system and SystemC.
+/// Whether a line includes a header from outside the project, the system, the compiler and SystemC.
 bool includes_third_party(std::string_view line) {
     return line.starts_with("#include <") && line.find_first_of("./") != std::string_view::npos &&
-           !line.starts_with("#include <tlm_utils/") && !line.starts_with("#include <sys/");
+           !line.starts_with("#include <tlm_utils/") && !line.starts_with("#include <sys/") &&
+           line != "#include <emmintrin.h>";
 }
 
 } // namespace
